@@ -22,7 +22,10 @@ from lecturelib.course.checks.forbidden import assigned_names
 FORMAT = 1
 WRITTEN_BLANK = "YOUR ANSWER HERE"
 
-_HEADING = re.compile(r"## Exercise (\d+): (.+)\n\s*\*.*?(\d+) points? · \d+ minutes\*")
+_HEADING = re.compile(
+    r"## Exercise (?P<number>\d+): (?P<title>.+)\n\s*\*(?:(?P<kind>.*?) · )?"
+    r"(?P<points>\d+(?:\.\d+)?) points? · (?P<minutes>\d+) minutes\*"
+)
 _PRIVATE_HEADINGS = {
     "model answer": "answer",
     "rubric": "rubric",
@@ -49,7 +52,7 @@ class Exercise:
     id: str
     number: int
     title: str
-    points: int
+    points: float
     statement: str
     answer: str
     blank: str
@@ -57,6 +60,8 @@ class Exercise:
     check: str = ""
     wrong: tuple[WrongAnswer, ...] = ()
     right: tuple[str, ...] = ()
+    core: bool = False
+    minutes: int = 0
 
     @property
     def written(self) -> bool:
@@ -73,7 +78,7 @@ class Assignment:
     exercises: tuple[Exercise, ...]
 
     @property
-    def points(self) -> int:
+    def points(self) -> float:
         """The most that a student can score."""
         return sum(exercise.points for exercise in self.exercises)
 
@@ -133,13 +138,14 @@ def read_assignment(path: Path) -> Assignment:
             sections.append([])
         sections[-1].append(cell)
 
+    kept_ids = _kept_ids(sections)
     exercises: list[Exercise] = []
     for number, cells in enumerate(sections):
         try:
             for cell in cells:
                 _refuse_leaks(cell)
             if number:
-                exercises.append(_exercise(number, cells))
+                exercises.append(_exercise(number, cells, kept_ids[number]))
                 _stamp(cells, exercises[-1].id, exercises[-1].points)
             elif len(sections) == 1 or {_role(cell) for cell in cells} - {"text", "given"}:
                 raise ValueError("expected a heading '## Exercise 1: Title' before any answer")
@@ -151,6 +157,26 @@ def read_assignment(path: Path) -> Assignment:
             where = f"exercise {number}" if number else "before the exercises"
             raise CourseError(f"{path.name}, {where}: {error}") from error
     return Assignment(path.stem, notebook, tuple(exercises))
+
+
+def _kept_ids(sections: list[list[NotebookNode]]) -> list[str]:
+    """The id that an earlier build gave each section, or "" for a new one.
+
+    Jupyter copies a cell's metadata but gives the copy a new cell id. So where two sections claim
+    one id, it belongs to the one whose cells still agree with their metadata.
+    """
+    claims = []
+    for place, cells in enumerate(sections):
+        for cell in cells:
+            stamp = cell.metadata.get("nbgrader", {}).get("grade_id", "")
+            suffix = "-text-1" if cell is cells[0] else "" if _role(cell) == "answer" else None
+            if place and stamp and suffix is not None and stamp.endswith(suffix):
+                claims.append((cell.get("id") != stamp, place, stamp.removesuffix(suffix)))
+    kept = [""] * len(sections)
+    for _, place, name in sorted(claims, key=lambda claim: claim[0]):
+        if not kept[place] and name not in kept:
+            kept[place] = name
+    return kept
 
 
 def _role(cell: NotebookNode) -> str:
@@ -184,9 +210,9 @@ def _refuse_leaks(cell: NotebookNode) -> None:
         raise ValueError("wrong answers belong in a markdown cell that begins '### Wrong answers'")
 
 
-def _exercise(number: int, cells: list[NotebookNode]) -> Exercise:
+def _exercise(number: int, cells: list[NotebookNode], kept_id: str) -> Exercise:
     heading = _HEADING.match(cells[0].source)
-    if not heading or int(heading[1]) != number:
+    if not heading or int(heading["number"]) != number:
         raise ValueError(
             f"its first cell must begin '## Exercise {number}: Title', "
             "and then a line such as '*Warm-up · 2 points · 5 minutes*'"
@@ -204,12 +230,13 @@ def _exercise(number: int, cells: list[NotebookNode]) -> Exercise:
     def text(role: str, among: list[NotebookNode] = cells) -> str:
         return "\n\n".join(cell.source.strip() for cell in among if _role(cell) == role)
 
-    title, answer, check = heading[2].strip(), text("answer"), text("check")
+    title, answer, check = heading["title"].strip(), text("answer"), text("check")
+    points = heading["points"]
     return Exercise(
-        id=_slug(title) or f"exercise-{number}",
+        id=kept_id or _slug(title) or f"exercise-{number}",
         number=number,
         title=title,
-        points=int(heading[3]),
+        points=float(points) if "." in points else int(points),
         statement=text("text", cells[: roles.index("answer")]),
         answer=answer.partition("\n")[2].strip() if written else answer,
         blank=WRITTEN_BLANK if written else _blank(answer, check),
@@ -217,6 +244,8 @@ def _exercise(number: int, cells: list[NotebookNode]) -> Exercise:
         check=check,
         wrong=tuple(map(_wrong_answer, _code_blocks(text("wrong")))),
         right=tuple(_code_blocks(text("right"))),
+        core=heading["kind"] == "Core",
+        minutes=int(heading["minutes"]),
     )
 
 
@@ -252,7 +281,7 @@ def _wrong_answer(source: str) -> WrongAnswer:
     return WrongAnswer(source, label[1], bool(label[2]))
 
 
-def _stamp(cells: list[NotebookNode], prefix: str, points: int) -> None:
+def _stamp(cells: list[NotebookNode], prefix: str, points: float) -> None:
     """Give each cell its id and nbgrader's metadata (schema 3)."""
     seen: Counter[str] = Counter()
     for cell in cells:

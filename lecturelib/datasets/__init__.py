@@ -1,15 +1,16 @@
 """Data for the course: bundled, generated from a seed, or read from your own file."""
 
+from lecturelib import aliases
 from lecturelib.datasets.base import Dataset
 from lecturelib.datasets.board import checkerboard
 from lecturelib.datasets.bundled import breast_cancer, digits, iris, penguins, wine
 from lecturelib.datasets.examples import example_file
 from lecturelib.datasets.generated import blobs, gaussians, moons, rings, xor
 from lecturelib.datasets.multiclass import fan, pinwheel
+from lecturelib.datasets.non_vector import messages, molecules, storms
 from lecturelib.datasets.schema import Table
 from lecturelib.datasets.structured import segments, word_stress
 from lecturelib.datasets.table import read_table
-from lecturelib.datasets.things import messages, molecules, storms
 
 __all__ = [
     "Dataset",
@@ -35,3 +36,5 @@ __all__ = [
     "word_stress",
     "xor",
 ]
+
+aliases.install(__name__)

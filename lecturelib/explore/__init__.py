@@ -11,14 +11,15 @@ Examples
 0.894
 """
 
+from lecturelib import aliases
 from lecturelib.explore.approximate import approximation
 from lecturelib.explore.classes import greedy, joint
-from lecturelib.explore.curved import basis, kernel
 from lecturelib.explore.decisions import costs, threshold
 from lecturelib.explore.dual import multipliers
+from lecturelib.explore.linear import hinge, margin, slack
 from lecturelib.explore.live import Live
+from lecturelib.explore.nonlinear import basis, kernel
 from lecturelib.explore.regression import tube
-from lecturelib.explore.straight import hinge, margin, slack
 from lecturelib.explore.tracks import alignment
 
 __all__ = [
@@ -37,3 +38,5 @@ __all__ = [
     "threshold",
     "tube",
 ]
+
+aliases.install(__name__)

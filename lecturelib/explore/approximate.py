@@ -83,7 +83,7 @@ def approximation(
                 frame.words.append(f"Fourier features come in pairs, so there are {m - 1}.")
         model = make_pipeline(FunctionTransformer(phi), SoftSVM(C=C)).fit(points.X, points.y)
         svm, surface, exact_error = exact(gamma, ax)
-        layers.street(ax, model, margins=False, resolution=_RESOLUTION)
+        layers.decision_boundary(ax, model, margins=False, resolution=_RESOLUTION)
         layers.where_zero(ax, *surface, label="exact boundary", **_EXACT)
         frame.model, Phi = model, phi(points.X)
         frame.numbers = {

@@ -36,10 +36,10 @@ def greedy(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) ->
         layers.regions(ax, model, RESOLUTION, borders=settled)
         if not settled:
             multiclass.ties(ax, model, 2 * RESOLUTION)
-            multiclass.member_lines(ax, model, 2)
+            multiclass.binary_boundaries(ax, model, 2)
         points.cross(ax, wrong := model.predict(X) != y)
         nodes = layers.grid(ax, RESOLUTION)[2]
-        undecided = multiclass.claims(model, np.vstack([X, nodes])).sum(axis=1) != 1
+        undecided = multiclass.picked_by_signs(model, np.vstack([X, nodes])).sum(axis=1) != 1
         frame.numbers = {
             "training mistakes": wrong.sum(),
             "points left open": undecided[: len(X)].sum(),

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from lecturelib import SoftSVM
 from lecturelib.explore import controls
+from lecturelib.explore.linear import out_of_sight
 from lecturelib.explore.live import Frame, Live
 from lecturelib.explore.points import Points
-from lecturelib.explore.straight import out_of_sight
 from lecturelib.plots import layers, style
-from lecturelib.plots.duality import staircase
+from lecturelib.plots.duality import kkt_conditions
 
 _AGREEMENTS = (-2.0, 4.0)  # the axis stays still, and points beyond it are drawn at its ends
 
@@ -35,7 +35,7 @@ def multipliers(
 
     def setup(left: Axes, right: Axes) -> None:
         points.pin(left)
-        staircase(_AGREEMENTS, [1, 0], points.classes, C=1, ax=right)
+        kkt_conditions(_AGREEMENTS, [1, 0], points.classes, C=1, ax=right)
         for line in [line for line in right.lines if line.get_gid() == "class"]:
             line.remove()
         for words in right.texts:
@@ -49,7 +49,7 @@ def multipliers(
         full = np.isclose(alpha, C, rtol=1e-9, atol=0)
         inside = (alpha > 0) & ~full
         pairs = np.column_stack([z.clip(*_AGREEMENTS), alpha / C])
-        layers.street(left, svm)
+        layers.decision_boundary(left, svm)
         layers.points(right, pairs, y)
         for ax, places in ((left, X), (right, pairs)):
             layers.rings(ax, places[full], "α = C", n=len(X))

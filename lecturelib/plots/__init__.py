@@ -1,6 +1,6 @@
 """The course's still figures. Each draws what it is given, fits nothing and returns nothing.
 
-In the plane: `points`, `street`, `regions`, `hulls`, and `compare` for several side by side.
+In the plane: `points`, `decision_boundary`, `regions`, `hulls`, and `compare` for several.
 Other pictures: `curves`, `images`, `heatmap`. Numbers: `print_values`, `print_table`.
 A figure opens by itself unless it is given ``ax=``; `panels` makes a row of axes to give.
 
@@ -19,27 +19,38 @@ Examples
 >>> X, y = datasets.blobs()
 >>> ax = style.axes()
 >>> style.frame(ax, X)
->>> artists = layers.street(ax, Line([1, 0.5])) + layers.points(ax, X, y)
+>>> artists = layers.decision_boundary(ax, Line([1, 0.5])) + layers.points(ax, X, y)
 >>> style.label(ax, "One message, said in the title")
 >>> style.legend(ax)
 """
 
+from lecturelib import aliases
 from lecturelib.plots import layers, style
+from lecturelib.plots.convex_hulls import hulls
 from lecturelib.plots.costs import bars, centres
 from lecturelib.plots.decisions import confusion, score_strips, tradeoffs
-from lecturelib.plots.duality import doubtful, floors, staircase
-from lecturelib.plots.evidence import hulls
-from lecturelib.plots.graphs import curves
+from lecturelib.plots.duality import highlighted_rows, kkt_conditions, lagrangian_bounds
 from lecturelib.plots.grids import heatmap, images
+from lecturelib.plots.labelled_graphs import draw_graph, refinement
 from lecturelib.plots.layers import Line
 from lecturelib.plots.lifting import lift, surfaces
-from lecturelib.plots.margin import distance_to_line, rival_lines, weight_plane
-from lecturelib.plots.multiclass import class_vectors, members, score_bars, undecided
-from lecturelib.plots.networks import network, refinement
-from lecturelib.plots.outputs import displays, enclosure, trellis, tube
-from lecturelib.plots.penalties import allowed_slack, landscape, named_slacks, pulls
-from lecturelib.plots.plane import compare, points, regions, street
-from lecturelib.plots.span import bumps, span_split
+from lecturelib.plots.line_charts import curves
+from lecturelib.plots.margin import candidate_lines, distance_to_line, weight_plane
+from lecturelib.plots.multiclass import (
+    ambiguous_regions,
+    binary_classifiers,
+    class_vectors,
+    score_bars,
+)
+from lecturelib.plots.outputs import accepted_region, seven_segment_displays, trellis, tube
+from lecturelib.plots.penalties import (
+    feasible_slack,
+    gradient_weights,
+    named_slacks,
+    objective_contours,
+)
+from lecturelib.plots.plane import compare, decision_boundary, points, regions
+from lecturelib.plots.span import kernel_terms, span_split
 from lecturelib.plots.strings import shaded_text, shared_substrings
 from lecturelib.plots.style import panels
 from lecturelib.plots.survey import class_counts, distance_shares, feature_strips, intervals
@@ -48,54 +59,56 @@ from lecturelib.plots.trajectories import alignment, tracks
 
 __all__ = [
     "Line",
+    "accepted_region",
     "alignment",
-    "allowed_slack",
+    "ambiguous_regions",
     "bars",
-    "bumps",
+    "binary_classifiers",
+    "candidate_lines",
     "centres",
     "class_counts",
     "class_vectors",
     "compare",
     "confusion",
     "curves",
-    "displays",
+    "decision_boundary",
     "distance_shares",
     "distance_to_line",
-    "doubtful",
-    "enclosure",
+    "draw_graph",
+    "feasible_slack",
     "feature_strips",
-    "floors",
+    "gradient_weights",
     "heatmap",
+    "highlighted_rows",
     "hulls",
     "images",
     "intervals",
-    "landscape",
+    "kernel_terms",
+    "kkt_conditions",
+    "lagrangian_bounds",
     "layers",
     "lift",
-    "members",
     "named_slacks",
-    "network",
+    "objective_contours",
     "panels",
     "points",
     "print_table",
     "print_values",
-    "pulls",
     "refinement",
     "regions",
-    "rival_lines",
     "score_bars",
     "score_strips",
+    "seven_segment_displays",
     "shaded_text",
     "shared_substrings",
     "span_split",
-    "staircase",
-    "street",
     "style",
     "surfaces",
     "tracks",
     "tradeoffs",
     "trellis",
     "tube",
-    "undecided",
     "weight_plane",
 ]
+
+aliases.install(__name__)

@@ -39,7 +39,7 @@ def centres(
     panels = style.panels(len(models), title, size=(3, 3)) if ax is None else ax
     for panel, (heading, (model, _)), Z in zip(panels, models.items(), places, strict=True):
         style.frame(panel, np.vstack(places), limits)
-        layers.street(panel, model, margins=False)
+        layers.decision_boundary(panel, model, margins=False)
         size = float(np.clip(40 / np.sqrt(len(Z)), 1.8, 4.5))
         panel.plot(*Z.T, "o", color=style.ACCENT, ms=size, mew=0, gid="centres")
         style.label(panel, heading)

@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from lecturelib.plots import graphs, layers, plane, style
+from lecturelib.plots import layers, line_charts, plane, style
 
 
-def floors(
+def lagrangian_bounds(
     lagrangian: Callable[[np.ndarray, float], np.ndarray],
     alphas: Sequence[float],
     *,
@@ -23,14 +23,14 @@ def floors(
 
     Examples
     --------
-    >>> floors(lambda w, alpha: w**2 / 2 - alpha * (w - 1), [0.5, 1])
+    >>> lagrangian_bounds(lambda w, alpha: w**2 / 2 - alpha * (w - 1), [0.5, 1])
     """
     left, right = style.panels(2, title) if ax is None else ax
     w, every = np.linspace(-0.5, 2.3, 561), np.linspace(0, 2, 101)
     optimum = lagrangian(w[w >= 1 - 1e-9], 0).min()
     least = [lagrangian(w, alpha).min() for alpha in every]
-    graphs.curves(w, {"": lagrangian(w, 0)}, xlabel="$w$", ylabel=r"$L(w, \alpha)$", ax=left)
-    graphs.curves(every, {"": least}, xlabel=r"$\alpha$", ylabel=r"$D(\alpha)$", ax=right)
+    line_charts.curves(w, {"": lagrangian(w, 0)}, xlabel="$w$", ylabel=r"$L(w, \alpha)$", ax=left)
+    line_charts.curves(every, {"": least}, xlabel=r"$\alpha$", ylabel=r"$D(\alpha)$", ax=right)
     left.lines[0].set_label("objective")
     left.axvspan(1, w[-1], color=style.tint(style.COLORS[2], 0.12), label="allowed", zorder=0)
     for alpha, color, marker in zip(alphas, cycle(style.SERIES[1:]), cycle("osD")):
@@ -46,7 +46,7 @@ def floors(
     style.legend(right)
 
 
-def staircase(
+def kkt_conditions(
     z: ArrayLike,
     alpha: ArrayLike,
     y: ArrayLike,
@@ -59,7 +59,7 @@ def staircase(
 
     Examples
     --------
-    >>> staircase(z=[0.5, 1, 2], alpha=[1, 0.4, 0], y=[1, -1, 1], C=1)
+    >>> kkt_conditions(z=[0.5, 1, 2], alpha=[1, 0.4, 0], y=[1, -1, 1], C=1)
     """
     pairs = np.column_stack([z, alpha])
     ends = min(pairs[:, 0].min(), 0) - 0.3, max(pairs[:, 0].max(), 2) + 0.3
@@ -81,7 +81,7 @@ def staircase(
     style.legend(ax)
 
 
-def doubtful(
+def highlighted_rows(
     X: ArrayLike,
     y: ArrayLike,
     guess: object,
@@ -94,11 +94,12 @@ def doubtful(
 
     Examples
     --------
-    >>> doubtful([[0, 0], [2, 2], [4, 3]], [-1, 1, 1], layers.Line([0.5, 0.5], -1), rows=[0, 1])
+    >>> line = layers.Line([0.5, 0.5], -1)
+    >>> highlighted_rows([[0, 0], [2, 2], [4, 3]], [-1, 1, 1], line, rows=[0, 1])
     """
     X, y, ax = plane.prepare(X, y, title, None, None, ax)
     rows = np.asarray(rows)
-    layers.street(ax, guess, np.unique(y))
+    layers.decision_boundary(ax, guess, np.unique(y))
     for faint in layers.points(ax, X, y, alpha=0.22):
         faint.set_label("_settled")
     layers.points(ax, X[rows], y[rows], classes=y)

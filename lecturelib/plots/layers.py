@@ -90,7 +90,7 @@ def origin(ax: Axes) -> list[Artist]:
     return [*ax.plot(0, 0, "o", color=style.INK, markersize=5.5, label="origin", **look)]
 
 
-def street(
+def decision_boundary(
     ax: Axes,
     model: Any,
     classes: ArrayLike = (-1, 1),

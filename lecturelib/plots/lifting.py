@@ -61,7 +61,7 @@ def lift(
         return model.decision_function(layers.as_fitted(model, np.column_stack([X, height(X)])))
 
     limits: Any = reach
-    plane.street(X, y, f, title="seen from above", limits=limits, ax=flat)
+    plane.decision_boundary(X, y, f, title="seen from above", limits=limits, ax=flat)
     across, up, nodes = layers.grid(flat, 120)
     level = -(w[0] * across + w[1] * up + b) / w[2]
     surface, z = height(nodes).reshape(across.shape), height(X)

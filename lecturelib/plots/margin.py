@@ -13,7 +13,7 @@ from lecturelib.plots import layers, plane, style
 from lecturelib.plots.layers import Line
 
 
-def rival_lines(
+def candidate_lines(
     X: ArrayLike,
     y: ArrayLike,
     lines: Mapping[str, Line],
@@ -26,7 +26,7 @@ def rival_lines(
 
     Examples
     --------
-    >>> rival_lines([[0, 0], [2, 2]], [-1, 1], {"A": Line([1, 0], -1), "B": Line([0, 1], -1)})
+    >>> candidate_lines([[0, 0], [2, 2]], [-1, 1], {"A": Line([1, 0], -1), "B": Line([0, 1], -1)})
     """
     X, y, ax = plane.prepare(X, y, title, None, None, ax)
     layers.points(ax, X, y)
@@ -57,7 +57,7 @@ def distance_to_line(
 
     ax = style.axes(ax)
     style.frame(ax, [x, tail, tail + w, plus, minus, foot + 0.8 * along])
-    layers.street(ax, line, margins=False)
+    layers.decision_boundary(ax, line, margins=False)
     ax.plot(*np.transpose([foot, x]), color=style.ACCENT, linewidth=2)
     up = normal if line(x) >= 0 else -normal
     corner = foot + 0.08 * np.array([along, along + up, up])

@@ -21,7 +21,7 @@ class _Scorer:
     class_scores: Any
 
 
-def members(
+def binary_classifiers(
     X: ArrayLike,
     y: ArrayLike,
     model: Any,
@@ -38,7 +38,7 @@ def members(
     --------
     >>> from lecturelib import AllPairs, SoftSVM, datasets
     >>> X, y = datasets.pinwheel()
-    >>> members(X, y, AllPairs(SoftSVM()).fit(X, y))
+    >>> binary_classifiers(X, y, AllPairs(SoftSVM()).fit(X, y))
     """
     tasks = _tasks(model)
     styles = style.class_styles(model.classes_)
@@ -46,7 +46,7 @@ def members(
     for panel, (heading, sides, member) in zip(panels, tasks, strict=True):
         points, labels, panel = plane.prepare(X, y, heading, names, None, panel, model)
         colors = [style.MUTED if side is None else styles[side][0] for side in sides]
-        layers.street(panel, member, colors=colors)
+        layers.decision_boundary(panel, member, colors=colors)
         seen = np.isin(labels, model.classes_ if sides[0] is None else sides)
         for faint in layers.points(panel, points[~seen], labels[~seen], model.classes_, alpha=0.2):
             faint.set_label("_unseen")
@@ -55,7 +55,7 @@ def members(
         style.legend(panel)
 
 
-def undecided(
+def ambiguous_regions(
     X: ArrayLike,
     y: ArrayLike,
     model: Any,
@@ -73,16 +73,16 @@ def undecided(
     --------
     >>> from lecturelib import AllPairs, SoftSVM, datasets
     >>> X, y = datasets.pinwheel()
-    >>> undecided(X, y, AllPairs(SoftSVM()).fit(X, y))
+    >>> ambiguous_regions(X, y, AllPairs(SoftSVM()).fit(X, y))
     """
     X, y, ax = plane.prepare(X, y, title, names, limits, ax, model)
     across, up, nodes = layers.grid(ax, 400)
-    claimed = claims(model, nodes)
+    claimed = picked_by_signs(model, nodes)
     for c, (color, _) in enumerate(style.class_styles(model.classes_).values()):
         wins = (claimed[:, c] & (claimed.sum(axis=1) == 1)).reshape(across.shape)
         layers.where_positive(ax, across, up, wins - 0.5, color=style.tint(color, 0.15))
     layers.points(ax, X, y, model.classes_)
-    member_lines(ax, model)
+    binary_boundaries(ax, model)
     ties(ax, model)
     style.legend(ax)
 
@@ -161,7 +161,7 @@ def score_bars(
         style.legend(ax)
 
 
-def member_lines(ax: Axes, model: Any, resolution: int = 100) -> list[Artist]:
+def binary_boundaries(ax: Axes, model: Any, resolution: int = 100) -> list[Artist]:
     """A layer: the boundary of each member of a fitted `OneVsAll` or `AllPairs`."""
     across, up, nodes = layers.grid(ax, resolution)
     artists: list[Artist] = []
@@ -176,13 +176,13 @@ def member_lines(ax: Axes, model: Any, resolution: int = 100) -> list[Artist]:
 def ties(ax: Axes, model: Any, resolution: int = 400) -> list[Artist]:
     """A layer: where the votes tie or, for `OneVsAll`, where not exactly one member says yes."""
     across, up, nodes = layers.grid(ax, resolution)
-    tied = (claims(model, nodes).sum(axis=1) != 1).reshape(across.shape)
+    tied = (picked_by_signs(model, nodes).sum(axis=1) != 1).reshape(across.shape)
     name = "tied vote" if hasattr(model, "votes") else "no single yes"
     shade = layers.where_positive(ax, across, up, tied - 0.5, color=_TIED, zorder=0.5)
     return [*shade, *ax.fill([], [], color=_TIED, label=name)]
 
 
-def claims(model: Any, X: np.ndarray) -> np.ndarray:
+def picked_by_signs(model: Any, X: np.ndarray) -> np.ndarray:
     """For each point and class, whether the members' signs alone would pick that class."""
     X = layers.as_fitted(model, X)
     if not hasattr(model, "votes"):

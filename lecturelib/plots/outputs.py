@@ -105,7 +105,7 @@ def tube_marks(
         layers.rings(ax, np.column_stack([x, y])[model.support_], n=len(x))
 
 
-def enclosure(
+def accepted_region(
     X: ArrayLike,
     y: ArrayLike,
     model: Any,
@@ -123,7 +123,7 @@ def enclosure(
     --------
     >>> from lecturelib import OneClassSVM, datasets
     >>> X, y = datasets.blobs()
-    >>> enclosure(X, y, OneClassSVM(nu=0.2).fit(X))
+    >>> accepted_region(X, y, OneClassSVM(nu=0.2).fit(X))
     """
     X, y, ax = prepare(X, y, title, names, limits, ax, model)
     across, up, nodes = layers.grid(ax, 200)
@@ -140,7 +140,7 @@ def enclosure(
     style.legend(ax)
 
 
-def displays(
+def seven_segment_displays(
     X: ArrayLike, Y: ArrayLike, truth: ArrayLike | None = None, *, title: str | None = None
 ) -> None:
     """Draw each 8 × 8 image in X above the seven-segment display that its row of Y lights.
@@ -150,7 +150,7 @@ def displays(
     Examples
     --------
     >>> from lecturelib import datasets
-    >>> displays(datasets.digits().X[:10], datasets.segments().X)
+    >>> seven_segment_displays(datasets.digits().X[:10], datasets.segments().X)
     """
     images, Y = np.reshape(X, (-1, 8, 8)), np.asarray(Y)
     truth = Y if truth is None else np.asarray(truth)

@@ -31,20 +31,20 @@ def named_slacks(
     >>> named_slacks({"A": [0, 0.5], "B": [2, -2]}, [1, -1], Line([0, 1]))
     """
     X, y, ax = plane.prepare(np.array(list(points.values())), y, title, None, limits, ax)
-    plane.street(X, y, line, slack=True, ax=ax)
+    plane.decision_boundary(X, y, line, slack=True, ax=ax)
     for name, x, xi in zip(points, X, np.maximum(0, 1 - y * line(X)), strict=True):
         words = rf"{style.literal(name)}: $\xi$ = {round(xi, 2):g}"
         ax.annotate(words, x, (7, 5), textcoords="offset points", color=style.INK, fontsize=10)
 
 
-def allowed_slack(
+def feasible_slack(
     z: ArrayLike, xi: ArrayLike, y: ArrayLike, *, title: str | None = None, ax: Axes | None = None
 ) -> None:
     """Shade the pairs (z, ξ) with ξ ≥ 1 − z and ξ ≥ 0, and draw each training point's pair.
 
     Examples
     --------
-    >>> allowed_slack(z=[-0.5, 2], xi=[1.5, 0], y=[-1, 1])
+    >>> feasible_slack(z=[-0.5, 2], xi=[1.5, 0], y=[-1, 1])
     """
     pairs = np.column_stack([z, xi])
     left, right = min(pairs[:, 0].min(), 0) - 0.6, max(pairs[:, 0].max(), 2) + 0.4
@@ -61,7 +61,7 @@ def allowed_slack(
     style.legend(ax)
 
 
-def landscape(
+def objective_contours(
     function: Callable[[np.ndarray], float],
     limits: style.Limits,
     *,
@@ -85,7 +85,8 @@ def landscape(
 
     Examples
     --------
-    >>> landscape(lambda w: w @ w, ((-1, 1), (-1, 1)), best=[0, 0], path=[[1, 1], [0.5, 0.5]])
+    >>> limits, path = ((-1, 1), (-1, 1)), [[1, 1], [0.5, 0.5]]
+    >>> objective_contours(lambda w: w @ w, limits, best=[0, 0], path=path)
     """
     ax = style.axes(ax)
     style.frame(ax, [], limits)
@@ -107,7 +108,7 @@ def landscape(
     style.legend(ax)
 
 
-def pulls(
+def gradient_weights(
     X: ArrayLike,
     y: ArrayLike,
     line: Line,
@@ -120,7 +121,7 @@ def pulls(
 
     Examples
     --------
-    >>> pulls([[0, 0], [2, 2]], [-1, 1], Line([0.5, 0.5], -1), pull=[1, 0.25])
+    >>> gradient_weights([[0, 0], [2, 2]], [-1, 1], Line([0.5, 0.5], -1), pull=[1, 0.25])
     """
     X, y, ax = plane.prepare(X, y, title, None, None, ax)
     pull = np.asarray(pull, dtype=float)
@@ -130,4 +131,4 @@ def pulls(
         X[:, 0], X[:, 1], s=260 * pull, color=style.ACCENT, alpha=0.35, linewidths=0, zorder=2
     )
     ax.scatter([], [], s=260, color=style.ACCENT, alpha=0.35, linewidths=0, label="a pull of 1")
-    plane.street(X, y, line, ax=ax)
+    plane.decision_boundary(X, y, line, ax=ax)

@@ -43,7 +43,7 @@ def points(
     style.legend(ax)
 
 
-def street(
+def decision_boundary(
     X: ArrayLike,
     y: ArrayLike,
     model: Any,
@@ -73,11 +73,11 @@ def street(
 
     Examples
     --------
-    >>> street([[0, 0], [2, 2]], [-1, 1], layers.Line([0.5, 0.5], -1))
+    >>> decision_boundary([[0, 0], [2, 2]], [-1, 1], layers.Line([0.5, 0.5], -1))
     """
     X, y, ax = prepare(X, y, title, names, limits, ax, model)
     own = layers.classes_of(model, y)
-    layers.street(ax, model, own, margins, colors=layers.colors_of(own, y))
+    layers.decision_boundary(ax, model, own, margins, colors=layers.colors_of(own, y))
     layers.points(ax, X, y, getattr(model, "classes_", None))
     if support and len(vectors := _support_vectors(model, X)):
         layers.rings(ax, vectors, n=len(X))
@@ -145,7 +145,7 @@ def compare(
     ax : list of matplotlib axes, optional
         One for each model.
     **options
-        Passed to `street`, or to `regions` if there are more than two classes.
+        Passed to `decision_boundary`, or to `regions` if there are more than two classes.
     X, y, title, names, limits
         As in `points`.
 
@@ -165,7 +165,7 @@ def compare(
         elif len(getattr(model, "classes_", ())) > 2:
             regions(X_case, y_case, model, **(common | options))
         else:
-            street(X_case, y_case, model, **(common | options))
+            decision_boundary(X_case, y_case, model, **(common | options))
         style.share_vertical(panel)
 
 

@@ -35,13 +35,13 @@ def span_split(
         heading = f"the street of ${name}$: margin {1 / np.linalg.norm(vector):.2f}"
         style.frame(panel, np.vstack([X, 1.2 * w, -1.2 * w]))
         panel.axline((0, 0), tuple(along), color=style.MUTED, ls=":", lw=1.2, label="span")
-        plane.street(X, y, layers.Line(vector), title=heading, names=names, ax=panel)
+        plane.decision_boundary(X, y, layers.Line(vector), title=heading, names=names, ax=panel)
         _vector(panel, np.zeros(2), inside, r"$w_\parallel$", style.SERIES[2], away=inside - w)
     _vector(panels[0], inside, w, r"$w_\perp$", style.ACCENT, away=inside)
     _vector(panels[0], np.zeros(2), w, "$w$", style.INK, away=-inside)
 
 
-def bumps(
+def kernel_terms(
     x: ArrayLike, y: ArrayLike, model: Any, *, title: str | None = None, ax: Axes | None = None
 ) -> None:
     """Draw a kernel model of one feature: each term aᵢK(xᵢ, x), and f, which sums them.
@@ -49,7 +49,7 @@ def bumps(
     Examples
     --------
     >>> from lecturelib import HardSVM
-    >>> bumps([0, 1, 2], [1, -1, 1], HardSVM("rbf").fit([[0], [1], [2]], [1, -1, 1]))
+    >>> kernel_terms([0, 1, 2], [1, -1, 1], HardSVM("rbf").fit([[0], [1], [2]], [1, -1, 1]))
     """
     x, y = np.ravel(x), np.asarray(y)
     grid = np.linspace(x.min() - 0.2 * np.ptp(x), x.max() + 0.2 * np.ptp(x), 400)[:, None]

@@ -11,7 +11,7 @@ from lecturelib.plots.text import rounded
 
 
 def test_the_stored_picture_is_opaque_faithful_and_small():
-    plots.street(*datasets.blobs(), plots.Line([1, 1]), title="A street")
+    plots.decision_boundary(*datasets.blobs(), plots.Line([1, 1]), title="A street")
     plt.gcf().canvas.draw()  # the layout settles on the first drawing
     png, width = render(plt.gcf())
     plain = io.BytesIO()

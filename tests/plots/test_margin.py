@@ -12,7 +12,7 @@ def test_the_segment_ends_at_the_foot_of_the_perpendicular():
 
 def test_a_rival_line_is_drawn_where_f_is_zero():
     line = plots.Line([1, 2], -3)
-    plots.rival_lines([[0, 0], [2, 2]], [-1, 1], {"A": line})
+    plots.candidate_lines([[0, 0], [2, 2]], [-1, 1], {"A": line})
     drawn = plt.gca().lines[-1]
     np.testing.assert_allclose(line([drawn.get_xy1(), drawn.get_xy2()]), 0, atol=1e-12)
 

@@ -18,7 +18,7 @@ def test_the_middle_of_the_pinwheel_is_shaded_as_undecided(method):
 
 def test_a_pair_member_shows_only_its_own_classes_in_full():
     X, y = datasets.fan()
-    plots.members(X, y, AllPairs(SoftSVM()).fit(X, y))
+    plots.binary_classifiers(X, y, AllPairs(SoftSVM()).fit(X, y))
     ax = plt.gcf().axes[1]
     full = [line.get_xydata() for line in ax.lines if line.get_alpha() == 1]
     assert ax.get_title() == "0 vs 2"
@@ -35,6 +35,6 @@ def test_the_loss_bar_is_as_long_as_the_hinge():
 def test_the_wrong_kind_of_model_is_named():
     X, y = datasets.fan()
     with pytest.raises(ValueError, match="fitted OneVsAll or AllPairs"):
-        plots.members(X, y, OneVsAll(SoftSVM()))
+        plots.binary_classifiers(X, y, OneVsAll(SoftSVM()))
     with pytest.raises(ValueError, match="each class"):
         plots.class_vectors(X, y, np.eye(2))

@@ -10,22 +10,25 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from lecturelib import SVR, AllPairs, OneClassSVM, OneVsAll, SoftSVM, datasets, plots
-from lecturelib.plots.multiclass import claims
+from lecturelib.plots.multiclass import picked_by_signs
 
 TWO, THREE = datasets.blobs(), datasets.pinwheel()
 ON_A_LINE = np.arange(6.0)[:, None], np.array([1, 1, -1, -1, 1, 1])
 NAMES = {"names": ("mass", "length")}
 IN_THE_PLANE = [
-    (plots.street, SoftSVM(), TWO, NAMES | {"slack": True}),
-    (plots.street, make_pipeline(StandardScaler(), SoftSVM()), TWO, NAMES),
+    (plots.decision_boundary, SoftSVM(), TWO, NAMES | {"slack": True}),
+    (plots.decision_boundary, make_pipeline(StandardScaler(), SoftSVM()), TWO, NAMES),
     (plots.regions, OneVsAll(SoftSVM()), THREE, NAMES | {"mistakes": True}),
     (plots.regions, KNeighborsClassifier(), THREE, NAMES),
-    (plots.members, AllPairs(SoftSVM()), THREE, NAMES),
-    (plots.undecided, AllPairs(SoftSVM()), THREE, NAMES),
-    (plots.undecided, OneVsAll(SoftSVM()), THREE, NAMES),
-    (plots.enclosure, OneClassSVM(), TWO, NAMES),
+    (plots.binary_classifiers, AllPairs(SoftSVM()), THREE, NAMES),
+    (plots.ambiguous_regions, AllPairs(SoftSVM()), THREE, NAMES),
+    (plots.ambiguous_regions, OneVsAll(SoftSVM()), THREE, NAMES),
+    (plots.accepted_region, OneClassSVM(), TWO, NAMES),
 ]
-OTHERS = [(plots.tube, SVR(), ON_A_LINE, {}), (plots.bumps, SoftSVM(kernel="rbf"), ON_A_LINE, {})]
+OTHERS = [
+    (plots.tube, SVR(), ON_A_LINE, {}),
+    (plots.kernel_terms, SoftSVM(kernel="rbf"), ON_A_LINE, {}),
+]
 
 
 def named(X):
@@ -60,4 +63,4 @@ def test_things_have_no_columns_to_name(holder):
 
     words = holder(["ant", "bee", "cat"])
     model = OneVsAll(SoftSVM(C=100, kernel=same)).fit(words, [0, 1, 2])
-    assert np.array_equal(claims(model, words), np.eye(3))
+    assert np.array_equal(picked_by_signs(model, words), np.eye(3))

@@ -22,7 +22,7 @@ def test_a_tube_shows_each_slack_at_its_length_and_rings_the_support():
 def test_an_enclosure_hollows_exactly_the_novel_points():
     X, y = datasets.blobs()
     model = OneClassSVM(nu=0.3).fit(X)
-    plots.enclosure(X, y, model)
+    plots.accepted_region(X, y, model)
     hollow = [line.get_xydata() for line in plt.gca().lines if line.get_mfc() == "white"]
     novel = X[model.predict(X) < 0]
     assert len(novel) and sorted(np.vstack(hollow).tolist()) == sorted(novel.tolist())
@@ -30,7 +30,7 @@ def test_an_enclosure_hollows_exactly_the_novel_points():
 
 def test_displays_mark_the_bars_that_differ():
     bars = datasets.segments().X
-    plots.displays(datasets.digits().X[:1], bars[[7]], truth=bars[[4]])
+    plots.seven_segment_displays(datasets.digits().X[:1], bars[[7]], truth=bars[[4]])
     [extra] = drawn("lit by mistake")
     assert extra.get_ydata().tolist() == [2, 2]  # the top bar
     assert [len(drawn(name)) for name in ("lit", "dark", "dark by mistake")] == [2, 2, 2]
@@ -46,4 +46,4 @@ def test_wrong_shapes_are_named():
     with pytest.raises(ValueError, match=r"shape \(n, 1\)"):
         plots.tube(np.eye(2), [0, 1], SVR().fit(np.eye(2), [0, 1]))
     with pytest.raises(ValueError, match="needs 7 labels"):
-        plots.displays(datasets.digits().X[:2], [0, 1])
+        plots.seven_segment_displays(datasets.digits().X[:2], [0, 1])

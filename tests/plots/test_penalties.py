@@ -13,7 +13,7 @@ def test_each_point_is_named_with_its_slack():
 
 
 def test_the_shaded_slacks_are_those_that_meet_both_constraints():
-    plots.allowed_slack([-1, 3], [2, 0], [-1, 1])
+    plots.feasible_slack([-1, 3], [2, 0], [-1, 1])
     (region,) = plt.gca().collections[0].get_paths()
     z, xi = np.random.default_rng(0).uniform((-1, -0.5), (3, 2), (200, 2)).T
     inside = region.contains_points(np.column_stack([z, xi]))
@@ -24,7 +24,7 @@ def test_contours_join_weights_of_equal_height():
     def bowl(w):
         return (w[0] - 1) ** 2 + 3 * w[1] ** 2
 
-    plots.landscape(bowl, ((-1, 2), (-1, 1)))
+    plots.objective_contours(bowl, ((-1, 2), (-1, 1)))
     lines = plt.gca().collections[1]
     heights = [bowl(w) for w in lines.get_paths()[5].vertices]
     np.testing.assert_allclose(heights, lines.levels[5], rtol=0.01)
@@ -32,12 +32,14 @@ def test_contours_join_weights_of_equal_height():
 
 def test_a_flat_landscape_still_shows_its_path():
     path = [[0, 0], [0.5, 1]]
-    plots.landscape(lambda w: 1.0, ((-1, 2), (-1, 1)), path=path)
+    plots.objective_contours(lambda w: 1.0, ((-1, 2), (-1, 1)), path=path)
     np.testing.assert_array_equal(plt.gca().lines[0].get_xydata(), path)
 
 
 def test_the_area_of_a_disc_is_its_pull_on_the_scale_of_the_legend():
-    plots.pulls([[0, 0], [2, 2], [3, 3]], [-1, 1, 1], plots.Line([1, 0], -1), [2, 0.5, 0])
+    plots.gradient_weights(
+        [[0, 0], [2, 2], [3, 3]], [-1, 1, 1], plots.Line([1, 0], -1), [2, 0.5, 0]
+    )
     discs, key = plt.gca().collections[:2]
     np.testing.assert_allclose(discs.get_sizes() / key.get_sizes(), [2, 0.5, 0])
 
@@ -45,4 +47,4 @@ def test_the_area_of_a_disc_is_its_pull_on_the_scale_of_the_legend():
 @pytest.mark.parametrize("pull", [[1], [1, -1], [1, np.nan]])
 def test_bad_pulls_are_refused(pull):
     with pytest.raises(ValueError, match="one pull, 0 or more"):
-        plots.pulls([[0, 0], [2, 2]], [-1, 1], plots.Line([1, 0], -1), pull)
+        plots.gradient_weights([[0, 0], [2, 2]], [-1, 1], plots.Line([1, 0], -1), pull)

@@ -33,7 +33,7 @@ def color_at(ax, place):
 def test_the_lines_lie_where_f_is_0_and_1(kernel, tolerance):
     X, y = datasets.moons(60)
     model = SVC(kernel=kernel).fit(X, y)
-    plots.street(X, y, model)
+    plots.decision_boundary(X, y, model)
     drawn = {int(c.get_gid().removeprefix("f = ")): c for c in plt.gca().collections}
     assert sorted(drawn) == [-1, 0, 1]
     for level, lines in drawn.items():
@@ -43,7 +43,7 @@ def test_the_lines_lie_where_f_is_0_and_1(kernel, tolerance):
 
 
 def test_each_side_is_tinted_in_its_class_colour():
-    plots.street([[-3, -3], [3, 3]], ["benign", "malignant"], plots.Line([1, 0]))
+    plots.decision_boundary([[-3, -3], [3, 3]], ["benign", "malignant"], plots.Line([1, 0]))
     assert color_at(plt.gca(), (-2, 1)) == style.tint(marks("benign").get_color())
     assert color_at(plt.gca(), (2, -1)) == style.tint(marks("malignant").get_color())
 
@@ -60,7 +60,7 @@ def test_regions_are_tinted_by_the_prediction(model, k):
 
 def test_slack_segments_run_straight_to_the_right_margin():
     X, y = [[0, 0], [3, 1], [-2, 2], [-0.5, 3]], [1, 1, 1, -1]
-    plots.street(X, y, plots.Line([0.5, 0]), slack=True)
+    plots.decision_boundary(X, y, plots.Line([0.5, 0]), slack=True)
     (segments,) = [c.get_segments() for c in plt.gca().collections if c.get_label() == "slack"]
     expected = [[[0, 0], [2, 0]], [[-2, 2], [2, 2]], [[-0.5, 3], [-2, 3]]]
     np.testing.assert_allclose(segments, expected, atol=1e-12)
@@ -69,9 +69,9 @@ def test_slack_segments_run_straight_to_the_right_margin():
 def test_a_pipelines_support_vectors_are_ringed_only_in_its_training_data():
     X, y = datasets.gaussians(40)
     model = make_pipeline(StandardScaler(), SVC(kernel="linear")).fit(X, y)
-    plots.street(X, y, model, slack=True)
+    plots.decision_boundary(X, y, model, slack=True)
     assert np.array_equal(marks("support vector").get_xydata(), X[model[-1].support_])
-    plots.street(*datasets.gaussians(40, seed=1), model)
+    plots.decision_boundary(*datasets.gaussians(40, seed=1), model)
     assert "support vector" not in plt.gca().get_legend_handles_labels()[1]
 
 
@@ -104,7 +104,9 @@ def test_layers_leave_the_axes_as_they_found_them():
     ax = style.axes()
     style.frame(ax, X / 2)
     before = ax.axis(), ax.get_children()
-    artists = layers.street(ax, model) + layers.regions(ax, model) + layers.points(ax, X, y)
+    artists = (
+        layers.decision_boundary(ax, model) + layers.regions(ax, model) + layers.points(ax, X, y)
+    )
     for artist in artists + layers.rings(ax, X) + layers.slacks(ax, X, y, model):
         artist.remove()
     assert (ax.axis(), ax.get_children()) == before
@@ -131,8 +133,14 @@ def test_names_from_a_table_are_not_read_as_formulas():
         (lambda: plots.points([[0, 0]], [1, 2]), "one label a row"),
         (lambda: plots.points([[0, np.nan]], [1]), "NaN"),
         (lambda: plots.points([[0, 0]], [1], names="abc"), "3 names"),
-        (lambda: plots.street(np.eye(3, 2), [0, 1, 2], plots.Line([1, 1])), "Use regions"),
-        (lambda: plots.street(*datasets.xor(), lambda X: X.prod(1), slack=True), "straight"),
+        (
+            lambda: plots.decision_boundary(np.eye(3, 2), [0, 1, 2], plots.Line([1, 1])),
+            "Use regions",
+        ),
+        (
+            lambda: plots.decision_boundary(*datasets.xor(), lambda X: X.prod(1), slack=True),
+            "straight",
+        ),
         (lambda: plots.compare(*datasets.xor(), {}), "nothing to draw"),
     ],
 )

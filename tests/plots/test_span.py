@@ -19,7 +19,7 @@ def test_points_that_span_the_plane_leave_nothing_to_split():
 def test_the_bumps_and_the_offset_add_up_to_f():
     x, y = np.array([[0.0], [1], [1.5], [3]]), [1, -1, -1, 1]
     svm = SoftSVM(lam=0.01, kernel=kernels.RBF()).fit(x, y)
-    plots.bumps(x, y, svm)
+    plots.kernel_terms(x, y, svm)
     lines = plt.gca().lines
     terms = [line.get_ydata() for line in lines if "a_i" in line.get_label()]
     (f,) = [line.get_ydata() for line in lines if line.get_label() == "$f(x)$"]

@@ -39,11 +39,13 @@ def test_classes_keep_their_order_when_the_first_panel_lacks_some():
 @pytest.mark.filterwarnings("error")
 def test_a_class_that_begins_with_an_underscore_is_in_the_legend():
     y = np.array(["_other", "cat", "dog"])[Y]
-    plots.undecided(X, y, AllPairs(SoftSVM()).fit(X, y))
+    plots.ambiguous_regions(X, y, AllPairs(SoftSVM()).fit(X, y))
     assert entries()[:4] == ["_other", "cat", "dog", "_other vs cat"]
 
 
-@pytest.mark.parametrize(("draw", "strength"), [(plots.street, 0.13), (plots.regions, 0.15)])
+@pytest.mark.parametrize(
+    ("draw", "strength"), [(plots.decision_boundary, 0.13), (plots.regions, 0.15)]
+)
 def test_a_side_has_its_class_colour_among_classes_that_the_model_never_saw(draw, strength):
     y = np.array(["cat", "dog", "emu"])[Y]
     draw(X, y, SoftSVM().fit(X[Y > 0], y[Y > 0]))
@@ -54,7 +56,7 @@ def test_a_side_has_its_class_colour_among_classes_that_the_model_never_saw(draw
 
 
 def test_a_data_frame_names_the_axes_of_every_panel():
-    plots.members(FRAME, Y, AllPairs(SoftSVM()).fit(X, Y))
+    plots.binary_classifiers(FRAME, Y, AllPairs(SoftSVM()).fit(X, Y))
     names = [(ax.get_xlabel(), ax.get_ylabel()) for ax in plt.gcf().axes]
     assert names == [("length", "width"), ("length", ""), ("length", "")]
     plots.class_vectors(FRAME, Y, np.eye(3)[:, :2])

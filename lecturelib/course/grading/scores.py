@@ -41,12 +41,12 @@ class Grade:
         return round(sum(score.points or 0 for score in self.scores), 6)
 
     @property
-    def maximum(self) -> int:
+    def maximum(self) -> float:
         """The points that the assignment is worth."""
         return sum(score.exercise.points for score in self.scores)
 
     @property
-    def pending(self) -> int:
+    def pending(self) -> float:
         """The points that written answers could still add."""
         return sum(s.exercise.points for s in self.scores if s.status == Status.TO_BE_MARKED)
 

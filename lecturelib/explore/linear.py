@@ -9,7 +9,7 @@ from lecturelib import HardSVM, NotSeparableError, SoftSVM, losses
 from lecturelib.explore import controls
 from lecturelib.explore.live import Frame, Live
 from lecturelib.explore.points import Points
-from lecturelib.plots import evidence, layers, style
+from lecturelib.plots import convex_hulls, layers, style
 
 
 def margin(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) -> Live:
@@ -37,16 +37,16 @@ def margin(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) ->
         try:
             frame.model = svm = HardSVM().fit(X, y)
         except NotSeparableError as error:
-            evidence.hull_layer(ax, X, y, error)
+            convex_hulls.hull_layer(ax, X, y, error)
             frame.words.append(
                 "No line separates the classes. The star is a weighted average of the ringed "
                 "points of one class, and also of those of the other, so it lies in both hulls."
             )
             return
-        layers.street(ax, svm)
+        layers.decision_boundary(ax, svm)
         points.ring(ax, svm.support_)
         if hulls:
-            evidence.hull_layer(ax, X, y)
+            convex_hulls.hull_layer(ax, X, y)
         frame.numbers = {
             "margin": svm.margin_,
             "½‖w‖²": svm.objective_,
@@ -76,7 +76,7 @@ def slack(
         [ax], X, y = frame.axes, points.X, points.y
         points.draw(ax)
         frame.model = svm = SoftSVM(C_mean=C_mean).fit(X, y)
-        layers.street(ax, svm)
+        layers.decision_boundary(ax, svm)
         points.ring(ax, svm.support_)
         layers.slacks(ax, X, y, svm)
         frame.numbers = {
@@ -114,7 +114,7 @@ def hinge(
     def draw(frame: Frame, w1: float, w2: float, b: float, reveal: bool) -> None:
         [ax], X, w = frame.axes, points.X, np.array([w1, w2])
         frame.model = line = layers.Line(w, b)
-        layers.street(ax, line, points.classes)
+        layers.decision_boundary(ax, line, points.classes)
         layers.slacks(ax, X, points.y, line)
         if reveal:
             across, up, nodes = layers.grid(ax, 2)

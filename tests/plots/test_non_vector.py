@@ -49,6 +49,6 @@ def test_only_shared_colours_are_filled():
 
 def test_nodes_are_drawn_apart_even_if_not_joined():
     ax = plots.style.axes()
-    plots.network({"labels": "abcd", "edges": [(0, 1), (1, 2)]}, ax=ax)
+    plots.draw_graph({"labels": "abcd", "edges": [(0, 1), (1, 2)]}, ax=ax)
     a, b, c, d = np.asarray(ax.collections[1].get_offsets())
     assert 0.8 < np.linalg.norm(a - b) < 1.2 < np.linalg.norm(a - c) < np.linalg.norm(b - d)

@@ -98,7 +98,7 @@ def kernel(
 def _report(frame: Frame, points: Points, test: Any, model: Any, svm: Any) -> None:
     """Draw the street of a model that is, or ends in, the `SoftSVM` ``svm``; and measure it."""
     [ax], frame.model = frame.axes, model
-    layers.street(ax, model, resolution=_RESOLUTION)
+    layers.decision_boundary(ax, model, resolution=_RESOLUTION)
     points.ring(ax, svm.support_)
     frame.numbers |= {
         "support vectors": len(svm.support_),

@@ -16,7 +16,7 @@ from lecturelib.kernels.graphs import read_graph
 from lecturelib.plots import style
 
 
-def network(
+def draw_graph(
     graph: dict,
     fills: Sequence[Any] | None = None,
     *,
@@ -27,7 +27,7 @@ def network(
 
     Examples
     --------
-    >>> network({"labels": ["O", "H", "H"], "edges": [(0, 1), (0, 2)]}, title="water")
+    >>> draw_graph({"labels": ["O", "H", "H"], "edges": [(0, 1), (0, 2)]}, title="water")
     """
     labels, _ = read_graph(graph)
     edges = np.reshape(list(graph["edges"]), (-1, 2)).astype(int)
@@ -79,7 +79,7 @@ def refinement(
         fill = dict(zip(shared, cycle(style.tint(c, 0.55) for c in style.COLORS[2:])))
         for g, (graph, own) in enumerate(zip(graphs, colours, strict=True)):
             fills = [fill.get(colour, "white") for colour in own[r]]
-            network(graph, fills, title=f"{graph['name']}, round {r}", ax=ax[g * rounds + r])
+            draw_graph(graph, fills, title=f"{graph['name']}, round {r}", ax=ax[g * rounds + r])
 
 
 def _layout(n: int, edges: np.ndarray) -> np.ndarray:

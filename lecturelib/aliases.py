@@ -1,0 +1,74 @@
+"""The names that earlier releases used, and what each is called now.
+
+Old programs, notebooks and pickles reach the same objects through this table. The library itself
+uses only the new names.
+"""
+
+import sys
+from importlib import import_module
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+# Old name: new name, within lecturelib. A colon separates a module from a name inside it.
+ALIASES = {
+    "datasets.things": "datasets.non_vector",
+    "explore.curved": "explore.nonlinear",
+    "explore.straight": "explore.linear",
+    "plots.evidence": "plots.convex_hulls",
+    "plots.graphs": "plots.line_charts",
+    "plots.networks": "plots.labelled_graphs",
+    "plots.duality:doubtful": "plots.duality:highlighted_rows",
+    "plots.duality:floors": "plots.duality:lagrangian_bounds",
+    "plots.duality:staircase": "plots.duality:kkt_conditions",
+    "plots.labelled_graphs:network": "plots.labelled_graphs:draw_graph",
+    "plots.layers:street": "plots.layers:decision_boundary",
+    "plots.margin:rival_lines": "plots.margin:candidate_lines",
+    "plots.multiclass:claims": "plots.multiclass:picked_by_signs",
+    "plots.multiclass:member_lines": "plots.multiclass:binary_boundaries",
+    "plots.multiclass:members": "plots.multiclass:binary_classifiers",
+    "plots.multiclass:undecided": "plots.multiclass:ambiguous_regions",
+    "plots.outputs:displays": "plots.outputs:seven_segment_displays",
+    "plots.outputs:enclosure": "plots.outputs:accepted_region",
+    "plots.penalties:allowed_slack": "plots.penalties:feasible_slack",
+    "plots.penalties:landscape": "plots.penalties:objective_contours",
+    "plots.penalties:pulls": "plots.penalties:gradient_weights",
+    "plots.plane:street": "plots.plane:decision_boundary",
+    "plots.span:bumps": "plots.span:kernel_terms",
+}
+
+
+def install(package_name: str) -> None:
+    """Make the old names within one package work. The package calls this when it has loaded."""
+    package = sys.modules[package_name]
+    for old, new in ALIASES.items():
+        path, _, name = f"lecturelib.{old}".partition(":")
+        if not f"{path}.".startswith(f"{package_name}."):
+            continue
+        target = resolve_name(f"lecturelib.{new}")
+        if not name:
+            sys.modules[path] = target
+            parent, _, name = path.rpartition(".")
+            _answer_to(import_module(parent), name, target)
+            continue
+        _answer_to(import_module(path), name, target)
+        # A package that exports the object under its new name exported it under the old one.
+        exported = getattr(package, "__all__", [])
+        new_name = new.partition(":")[2]
+        if new_name in exported and name not in exported and getattr(package, new_name) is target:
+            _answer_to(package, name, target)
+            exported.append(name)
+
+
+def _answer_to(module: ModuleType, name: str, target: Any) -> None:
+    """Go through the module's ``__getattr__``, so that Tab completion offers only new names."""
+    earlier = vars(module).get("__getattr__")
+
+    def find(wanted: str) -> Any:
+        if wanted == name:
+            return target
+        if earlier:
+            return earlier(wanted)
+        raise AttributeError(f"module {module.__name__!r} has no attribute {wanted!r}")
+
+    vars(module)["__getattr__"] = find
