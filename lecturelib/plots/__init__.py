@@ -10,7 +10,7 @@ It is built from two modules, as those in ``margin.py`` are:
 - `style` makes axes (``axes``, ``panels``), sets their limits (``frame``), names them
   (``label``, ``legend``) and holds the colours. Start from its axes, never from pyplot's:
   they make the figure sharp and small in a notebook.
-- `layers` draws points, streets and regions on axes whose limits are already set. It touches
+- `layers` draws points, boundaries and regions on axes whose limits are set. It touches
   nothing else and returns its artists, so a live figure can remove them and draw again.
 
 Examples

@@ -85,7 +85,7 @@ def rings(ax: Axes, X: ArrayLike, label: str = "support vector", n: int = 0) -> 
 
 
 def origin(ax: Axes) -> list[Artist]:
-    """A dot at the origin, on which a line without an offset is pinned."""
+    """A dot at the origin, through which a decision boundary with no offset must pass."""
     look: dict[str, Any] = {"markerfacecolor": "white", "markeredgewidth": 1.4, "zorder": 4}
     return [*ax.plot(0, 0, "o", color=style.INK, markersize=5.5, label="origin", **look)]
 
@@ -98,16 +98,18 @@ def decision_boundary(
     resolution: int = 200,
     colors: list[str] | None = None,
 ) -> list[Artist]:
-    """The boundary f = 0, the margins f = ±1, and a tint on either side.
+    """The decision boundary f = 0, the margin boundaries f = ±1, and a tint on either side.
 
     ``model`` is a fitted binary model, a `Line` or any function f(X). A curved f is evaluated
     at ``resolution`` points across the axes. ``colors`` replaces the two classes' own.
     """
     classes = np.asarray(getattr(model, "classes_", classes))
     if len(classes) != 2:
-        raise ValueError(f"A street lies between 2 classes, not {len(classes)}. Use regions.")
+        raise ValueError(
+            f"This figure shows 2 classes, not {len(classes)}. Use regions for any other number."
+        )
     straight = isinstance(model, Line) or np.size(getattr(model, "coef_", ())) == 2
-    # Contours are interpolated linearly, so the four corners give a straight street exactly.
+    # Contours are interpolated linearly, so the four corners give a linear f exactly.
     across, up, nodes = grid(ax, 2 if straight else resolution)
     f = _evaluate(model, nodes).reshape(across.shape)
     negative, positive = colors or colors_of(classes, classes)
@@ -118,8 +120,8 @@ def decision_boundary(
     for band, fill in zip(pairwise([-np.inf, -1, 0, 1, np.inf]), fills, strict=True):
         # Smoothed edges would let the page show through between two bands.
         artists += _fill(ax, contours.filled(*band), color=style.tint(*fill), antialiased=False)
-    lines = [("boundary", [0], _BOUNDARY), ("margin", [-1, 1], _MARGIN)][: 1 + margins]
-    for label, levels, look in lines:
+    lines = [("decision boundary", [0], _BOUNDARY), ("margin boundaries", [-1, 1], _MARGIN)]
+    for label, levels, look in lines[: 1 + margins]:
         for level in levels:
             artists += _trace(ax, contours.lines(level), gid=f"f = {level}", **look)
         artists += ax.plot([], [], label=label, **look)  # stands for them in the legend
@@ -127,7 +129,7 @@ def decision_boundary(
 
 
 def slacks(ax: Axes, X: ArrayLike, y: ArrayLike, model: Any) -> list[Artist]:
-    """A segment of length ξ/‖w‖ from each point with slack to its own class's margin."""
+    """A segment of length ξ/‖w‖ from each point with slack to its class's margin boundary."""
     X, y = np.asarray(X, dtype=float), np.asarray(y)
     # Reading w off f itself serves a pipeline with a scaler as well as a bare model.
     nodes = np.vstack([X, grid(ax, 4)[2]])
@@ -135,9 +137,9 @@ def slacks(ax: Axes, X: ArrayLike, y: ArrayLike, model: Any) -> list[Artist]:
     centred = nodes - nodes.mean(axis=0)
     w = np.linalg.lstsq(centred, f - f.mean())[0]
     if not np.allclose(centred @ w + f.mean(), f, atol=1e-6 * np.abs(f).max()):
-        raise ValueError("Slack is a distance only when the street is straight. Use slack=False.")
+        raise ValueError("Slack is a distance only when f is linear in x. Use slack=False.")
     if np.ptp(f) == 0:
-        return []  # w = 0: there is no margin to reach
+        return []  # w = 0: there are no margin boundaries
     sign = np.where(y == classes_of(model, y)[-1], 1, -1)
     xi = 1 - sign * f[: len(X)]
     ends = X + np.outer(sign * xi, w / (w @ w))
@@ -169,7 +171,7 @@ def regions(
     artists: list[Artist] = []
     lines: list[Any] = []
     for c, color in enumerate(colors or colors_of(classes, classes)):
-        # A class's lead over its best rival passes smoothly through 0, so its border is smooth.
+        # A score minus the highest other score passes smoothly through 0, so borders are smooth.
         lead = (scores[c] - np.delete(scores, c, axis=0).max(axis=0)).reshape(across.shape)
         if lead.max() > 0:
             contours = _contours(across, up, lead)

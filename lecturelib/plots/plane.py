@@ -56,18 +56,18 @@ def decision_boundary(
     limits: style.Limits | None = None,
     ax: Axes | None = None,
 ) -> None:
-    """Draw the points with a binary model's boundary (solid) and margins (dashed).
+    """Draw the points with the decision boundary (solid) and margin boundaries (dashed).
 
     Parameters
     ----------
     model : fitted binary model or pipeline, `Line`, or function f(X)
     margins : bool
-        Draw f = ±1.
+        Draw the margin boundaries f = ±1.
     support : bool
         Ring the support vectors, if the model has any. For a pipeline they are ringed
         only if X is its training data.
     slack : bool
-        Join each point that has slack to its margin. The street must be straight.
+        Join each point that has slack to its margin boundary. The model must be linear.
     X, y, title, names, limits, ax
         As in `points`.
 
@@ -105,7 +105,7 @@ def regions(
     ----------
     model : fitted classifier, of any number of classes
     mistakes : bool
-        Cross out the points that it gets wrong.
+        Cross out the points that it misclassifies.
     X, y, title, names, limits, ax
         As in `points`.
 

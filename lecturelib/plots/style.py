@@ -183,7 +183,7 @@ def label(ax: Axes, title: str | None = None, names: Sequence[str] | None = None
 
 
 def legend(ax: Axes) -> None:
-    """Explain the labelled artists, clear of the data.
+    """Add a legend of the labelled artists, outside the data.
 
     The legend stands beside a lone axes. Panels share one, below them all.
     """

@@ -98,9 +98,9 @@ def test_random_edits_keep_the_figure_true_to_its_points(live):
 def test_not_separable_shows_the_evidence(live):
     live.editor.add([4.5, 1.5], "no")
     assert live.model is None and "No line separates" in live.message
-    assert "in both hulls" in legend(live) and "boundary" not in legend(live)
+    assert "in both hulls" in legend(live) and "decision boundary" not in legend(live)
     live.editor.remove(-1)
-    assert live.message == "" and "boundary" in legend(live)
+    assert live.message == "" and "decision boundary" in legend(live)
 
 
 def test_one_class_left_and_one_point_left(live):

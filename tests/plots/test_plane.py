@@ -95,7 +95,12 @@ def test_panels_share_limits_and_one_legend():
     left, right = plt.gcf().axes
     assert left.axis() == right.axis() and left.get_xlim()[1] > X[:, 0].max() + 9
     (legend,) = plt.gcf().legends
-    assert [t.get_text() for t in legend.texts] == ["y = −1", "y = +1", "boundary", "margin"]
+    assert [t.get_text() for t in legend.texts] == [
+        "y = −1",
+        "y = +1",
+        "decision boundary",
+        "margin boundaries",
+    ]
 
 
 def test_layers_leave_the_axes_as_they_found_them():
@@ -139,7 +144,7 @@ def test_names_from_a_table_are_not_read_as_formulas():
         ),
         (
             lambda: plots.decision_boundary(*datasets.xor(), lambda X: X.prod(1), slack=True),
-            "straight",
+            "f is linear",
         ),
         (lambda: plots.compare(*datasets.xor(), {}), "nothing to draw"),
     ],
