@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lecturelib.plots import style, text
@@ -24,12 +26,13 @@ def images(
     *,
     title: str | None = None,
     columns: int = 10,
+    scale: str | None = None,
     ax: Sequence[Axes] | None = None,
 ) -> None:
     """Draw each row of X as a square image, all on one colour scale.
 
-    Ink is dark on white. If any value is negative, as in a weight vector, then negative is
-    blue, zero white and positive orange.
+    Zero is white and a large value is dark. If any value is negative, as in a weight vector,
+    then negative is blue, zero white and positive orange.
 
     Parameters
     ----------
@@ -39,6 +42,8 @@ def images(
     title : str, optional
     columns : int
         Images in a row.
+    scale : str, optional
+        What the values are. If it is given, a colour scale with this label is drawn.
     ax : list of matplotlib axes, optional
         One for each image.
 
@@ -63,10 +68,12 @@ def images(
         size = (0.88, 0.88 if captions is None else 1.1)
         ax = style.panels(len(X), title, columns=min(columns, len(X)), size=size)
     for i, (panel, image) in enumerate(zip(ax, X, strict=True)):
-        style.axes(panel).imshow(image, interpolation="nearest", **_scale(X))
+        drawn = style.axes(panel).imshow(image, interpolation="nearest", **_colours(X))
         panel.set(xticks=[], yticks=[])
         if captions is not None:
             panel.set_title(style.literal(list(captions)[i]), fontsize=9.5, color=style.INK, pad=4)
+    if scale is not None:
+        label_scale(panel.figure.colorbar(drawn, ax=list(ax), aspect=9, pad=0.015), scale)
 
 
 def heatmap(
@@ -78,9 +85,10 @@ def heatmap(
     ylabel: str,
     title: str | None = None,
     digits: int = 2,
+    scale: str | None = None,
     ax: Axes | None = None,
 ) -> None:
-    """Draw a matrix, row 0 at the top. A small one shows its numbers, a large one a colour bar.
+    """Draw a matrix, row 0 at the top. A small one shows its numbers, a large one a colour scale.
 
     Parameters
     ----------
@@ -92,6 +100,9 @@ def heatmap(
     title : str, optional
     digits : int
         Decimal places in the cells. Integers have none.
+    scale : str, optional
+        What the values are: the label of the colour scale. If it is given, a small matrix
+        has a colour scale too.
     ax : matplotlib axes, optional
 
     Examples
@@ -107,12 +118,14 @@ def heatmap(
             raise ValueError(f"Got {len(names)} names for a side of {count}. Give one each.")
     side = float(np.clip(2 + 0.35 * max(M.shape), 3.2, 4.8))
     ax = style.axes(ax, size=(side + 1.6, side))
-    image = ax.imshow(M, interpolation="nearest", **_scale(M))
+    image = ax.imshow(M, interpolation="nearest", **_colours(M))
     written = max(M.shape) <= _MOST_WRITTEN
     for axis, names, count in ((ax.yaxis, rows, M.shape[0]), (ax.xaxis, columns, M.shape[1])):
         if names is not None or written:
             shown = range(count) if names is None else names
             axis.set_ticks(range(count), [style.literal(name) for name in shown])
+        else:
+            axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
     if columns is not None:
         slant_if_crowded(ax, columns, side)
     ax.tick_params(length=0, labelcolor=style.INK)
@@ -123,20 +136,26 @@ def heatmap(
             color = "white" if dark[i, j] and np.isfinite(value) else style.INK
             number = text.rounded(value, digits).replace("-", "−")
             ax.text(j, i, number, ha="center", va="center", color=color, fontsize=size)
-    else:
+    if scale is not None or not written:
         bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.04, 1)))
-        style.axes(bar.ax)
+        label_scale(bar, scale or "value")
     style.label(ax, title, (xlabel, ylabel))
 
 
+def label_scale(bar: Colorbar, name: str) -> None:
+    """Give a colour scale its label, and the course's look."""
+    style.axes(bar.ax)
+    bar.set_label(name, color=style.INK, fontsize=10.5)
+
+
 def slant_if_crowded(ax: Axes, names: Sequence[Any], inches: float) -> None:
-    """Slant the names along the foot of the axes, if they would not fit in this width."""
+    """Slant the names below the axes, if they would not fit in this width."""
     if sum(len(str(name)) + 1 for name in names) > 11 * inches:
         for tick in ax.get_xticklabels():
             tick.set(rotation=40, ha="right", rotation_mode="anchor")
 
 
-def _scale(values: np.ndarray) -> dict[str, Any]:
+def _colours(values: np.ndarray) -> dict[str, Any]:
     finite = values[np.isfinite(values)].astype(float)
     top = np.abs(finite).max(initial=0) or 1
     if (finite < -1e-9 * top).any():

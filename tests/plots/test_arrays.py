@@ -37,6 +37,26 @@ def test_signed_images_share_a_scale_centred_on_zero():
     assert [ax.images[0].get_clim() for ax in plt.gcf().axes] == [(-3, 3)] * 2
 
 
+def test_images_have_one_labelled_scale_that_covers_them_all():
+    plots.images([[0, 1, 2, 3], [-1, 0, 0, 0]], scale="weight")
+    _, _, bar = plt.gcf().axes
+    assert (bar.get_ylabel(), bar.get_ylim()) == ("weight", (-3, 3))
+
+
+@pytest.mark.parametrize(
+    ("side", "scale", "labels"),
+    [(2, None, []), (2, "cost", ["cost"]), (20, None, ["value"]), (20, "cost", ["cost"])],
+)
+def test_a_heatmap_never_has_an_unlabelled_scale(side, scale, labels):
+    plots.heatmap(np.eye(side), xlabel="across", ylabel="down", scale=scale)
+    assert [bar.get_ylabel() for bar in plt.gca().child_axes] == labels
+
+
+def test_rows_of_a_large_heatmap_have_whole_numbers():
+    plots.heatmap(np.ones((14, 40)), xlabel="across", ylabel="down")
+    assert (plt.gca().get_yticks() % 1 == 0).all()
+
+
 def test_curves_draw_their_values_and_marks():
     plots.curves([1, 10], {"a": [3, 4]}, xlabel="C", ylabel="n", logx=True, marks={"best": 5})
     curve, mark = plt.gca().lines
