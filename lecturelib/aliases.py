@@ -15,6 +15,7 @@ ALIASES = {
     "datasets.things": "datasets.non_vector",
     "explore.curved": "explore.nonlinear",
     "explore.straight": "explore.linear",
+    "kernels.counting:whole": "validation:whole",
     "plots.evidence": "plots.convex_hulls",
     "plots.graphs": "plots.line_charts",
     "plots.networks": "plots.labelled_graphs",

@@ -1,4 +1,4 @@
-"""Feature maps: φ(x) for a curved boundary, and Ψ(x, y) for many classes."""
+"""Feature maps: φ(x) for a nonlinear decision boundary, and Ψ(x, y) for many classes."""
 
 import math
 from collections import Counter
@@ -8,6 +8,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
+
+from .validation import dense, whole
 
 __all__ = ["count", "multi_vector", "polynomial", "quadratic"]
 
@@ -28,7 +31,7 @@ def quadratic(X: ArrayLike) -> np.ndarray:
     >>> quadratic([2, 3]).round(2).tolist()
     [4.0, 9.0, 8.49, 2.0, 3.0]
     """
-    X = _points(X)
+    X = _expandable(X, 2, "Linear() + Linear() * Linear()")
     i, j = np.triu_indices(X.shape[-1], k=1)
     return np.concatenate([X**2, math.sqrt(2) * X[..., i] * X[..., j], X], axis=-1)
 
@@ -53,21 +56,15 @@ def polynomial(X: ArrayLike, degree: int = 2, gamma: float = 1, coef0: float = 1
     >>> round(float(polynomial([1, 2], degree=3) @ polynomial([3, 1], degree=3)))  # (5 + 1)³
     216
     """
-    X = _points(X)
-    width = count(X.shape[-1], degree)
+    X = _expandable(X, degree, f"kernels.Polynomial(degree={degree})")
     if not (0 < gamma < math.inf and 0 <= coef0 < math.inf):
         raise ValueError(
             f"Got gamma={gamma} and coef0={coef0}. The map exists for a finite gamma above 0 and "
             "a finite coef0 of 0 or more."
         )
-    if width * math.prod(X.shape[:-1]) > _MAX_ENTRIES:
-        raise ValueError(
-            f"Degree {degree} gives {width:,} features for each point, too many to hold. "
-            f"kernels.Polynomial(degree={degree}) gives the same model without writing them out."
-        )
     # With z = (√coef0, √γ x) the kernel is ⟨z, z′⟩^degree, which the multinomial theorem expands.
     Z = np.insert(math.sqrt(gamma) * X, 0, math.sqrt(coef0), axis=-1)
-    phi = np.empty((*X.shape[:-1], width))
+    phi = np.empty((*X.shape[:-1], count(X.shape[-1], degree)))
     for column, factors in enumerate(combinations_with_replacement(range(Z.shape[-1]), degree)):
         repeats = math.prod(math.factorial(power) for power in Counter(factors).values())
         phi[..., column] = math.sqrt(math.factorial(degree) // repeats) * Z[..., factors].prod(-1)
@@ -82,9 +79,7 @@ def count(d: int, degree: int) -> int:
     >>> count(2, degree=2), count(64, degree=5)
     (6, 11238513)
     """
-    for name, value in (("d", d), ("degree", degree)):
-        if not isinstance(value, Integral) or value < 1:
-            raise ValueError(f"{name} must be a whole number, 1 or more, but got {value!r}.")
+    d, degree = whole("d", d, least=1), whole("degree", degree, least=1)
     return math.comb(d + degree, degree)
 
 
@@ -108,16 +103,30 @@ def multi_vector(x: ArrayLike, y: Any, classes: int | ArrayLike) -> np.ndarray:
     labels = list(range(classes)) if isinstance(classes, Integral) else np.asarray(classes).tolist()
     if y not in labels:
         raise ValueError(f"y must be one of the classes {labels}, but got {y!r}.")
-    x = _points(x)
-    if x.ndim != 1:
-        raise ValueError(f"Ψ takes one point, but got shape {x.shape}. Call it on each row.")
-    blocks = np.zeros((len(labels), len(x)))
-    blocks[labels.index(y)] = x
+    point = _points(x)
+    if sparse.issparse(point) and point.shape[:-1] in [(), (1,)]:  # one row, in either shape
+        point = dense(point).ravel()
+    if point.ndim != 1:
+        raise ValueError(f"Ψ takes one point, but got shape {point.shape}. Call it on each row.")
+    blocks = np.zeros((len(labels), len(point)))
+    blocks[labels.index(y)] = point
     return blocks.ravel()
 
 
-def _points(X: ArrayLike) -> np.ndarray:
-    X = np.asarray(X, dtype=float)
+def _expandable(X: ArrayLike, degree: int, kernel: str) -> np.ndarray:
+    """The points as a dense array, if their features up to this degree will fit in memory."""
+    points = _points(X)
+    width = count(points.shape[-1], degree)
+    if width * math.prod(points.shape[:-1]) > _MAX_ENTRIES:
+        raise ValueError(
+            f"Degree {degree} gives {width:,} features for each point, too many to hold. "
+            f"The kernel {kernel} gives the same model without writing them out."
+        )
+    return dense(points).astype(float, copy=False)
+
+
+def _points(X: Any) -> Any:
+    X = X if sparse.issparse(X) else np.asarray(X, dtype=float)
     if X.ndim not in (1, 2):
         raise ValueError(f"Expected one point, or a table with one in each row, not {X.shape}.")
     return X

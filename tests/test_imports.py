@@ -11,8 +11,10 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "lecturelib"
 
 MATHS = {"kernels", "features", "losses", "metrics"}
+SHARED = {"aliases", "validation"}  # any part may import these
 MAY_IMPORT = {
     "aliases": set(),
+    "validation": set(),
     "qp": {"cvxopt"},
     "kernels": set(),
     "features": set(),
@@ -53,7 +55,7 @@ def forbidden_imports(path, source):
             module = resolve_name("." * node.level + (node.module or ""), package)
             names += [f"{module}.{alias.name}" for alias in node.names]
     assert own in MAY_IMPORT, f"Give lecturelib/{own} its place in MAY_IMPORT."
-    return {part_of(name) for name in names} - MAY_IMPORT[own] - {own, None, "", "aliases"}
+    return {part_of(name) for name in names} - MAY_IMPORT[own] - {own, None, ""} - SHARED
 
 
 def test_imports_flow_one_way():

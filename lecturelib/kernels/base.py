@@ -5,8 +5,10 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 from sklearn.base import BaseEstimator
+
+from ..validation import count, dense, positive
 
 
 class Kernel(BaseEstimator):
@@ -36,7 +38,7 @@ class Kernel(BaseEstimator):
         raise NotImplementedError(f"{type(self).__name__} must define gram(self, A, B).")
 
     def adapted(self, X: Any) -> "Kernel":
-        """This kernel with any setting that depends on the training data filled in."""
+        """This kernel with any hyperparameter that depends on the training data filled in."""
         return self
 
     def __call__(self, A: Any, B: Any = None) -> np.ndarray:
@@ -114,8 +116,7 @@ class Function(Kernel):
         self.function = function
 
     def gram(self, A: Any, B: Any) -> np.ndarray:
-        K = self.function(A, B)
-        K = np.asarray(K.toarray() if sparse.issparse(K) else K, dtype=float)
+        K = np.asarray(dense(self.function(A, B)), dtype=float)
         if K.shape != (shape := (count(A), count(B))):
             raise ValueError(
                 f"The kernel function returned shape {K.shape} instead of {shape}. It is given "
@@ -126,20 +127,6 @@ class Function(Kernel):
 
 def as_kernel(kernel: Callable[[Any, Any], Any]) -> Kernel:
     return kernel if isinstance(kernel, Kernel) else Function(kernel)
-
-
-def count(X: Any) -> int:
-    """How many points X holds. A sparse matrix has no ``len``."""
-    return X.shape[0] if sparse.issparse(X) else len(X)
-
-
-def positive(name: str, value: Any, or_zero: bool = False) -> float:
-    """``value`` as a float, if it is a positive finite number."""
-    number = float(value) if isinstance(value, Real) else np.nan
-    if not (0 < number < np.inf or (or_zero and number == 0)):
-        wanted = "zero or a positive number" if or_zero else "a positive number"
-        raise ValueError(f"{name} must be {wanted}; got {value!r}.")
-    return number
 
 
 def check_gram(K: Any) -> None:

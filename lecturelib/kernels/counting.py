@@ -1,7 +1,6 @@
-"""Kernels whose features count the parts of a thing, such as substrings or subtrees."""
+"""Kernels whose features count the parts of an input, such as substrings or subtrees."""
 
 from collections.abc import Callable, Hashable, Iterable
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,27 +12,20 @@ def shared_parts(A: Any, B: Any, parts: Callable[[Any], Iterable], normalize: bo
 
     φ has a coordinate for every part that could exist, but only those that occur get a column.
     """
-    things = [*A] if A is B else [*A, *B]
+    items = [*A] if A is B else [*A, *B]
     column: dict[Hashable, int] = {}
     found, ends = [], [0]
-    for thing in things:
-        found += [column.setdefault(part, len(column)) for part in parts(thing)]
+    for item in items:
+        found += [column.setdefault(part, len(column)) for part in parts(item)]
         ends.append(len(found))
-    phi = sparse.csr_array((np.ones(len(found)), found, ends), (len(things), len(column) + 1))
+    phi = sparse.csr_array((np.ones(len(found)), found, ends), (len(items), len(column) + 1))
     phi.sum_duplicates()
-    K = (phi[: len(A)] @ phi[len(things) - len(B) :].T).toarray()
+    K = (phi[: len(A)] @ phi[len(items) - len(B) :].T).toarray()
     own = (phi * phi).sum(axis=1)
-    return cosine(K, own[: len(A)], own[len(things) - len(B) :]) if normalize else K
+    return cosine(K, own[: len(A)], own[len(items) - len(B) :]) if normalize else K
 
 
 def cosine(K: np.ndarray, own_A: np.ndarray, own_B: np.ndarray) -> np.ndarray:
     """K(a, b) / √(K(a, a) K(b, b)), which gives each φ length 1. A φ that is 0 stays 0."""
     a, b = (np.sqrt(np.where(own > 0, own, 1)) for own in (own_A, own_B))
     return K / np.outer(a, b)
-
-
-def whole(name: str, value: Any, least: int) -> int:
-    """``value``, if it is a whole number of at least ``least``."""
-    if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more; got {value!r}.")
-    return int(value)

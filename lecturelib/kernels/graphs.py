@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ..validation import whole
 from .base import Kernel
-from .counting import shared_parts, whole
+from .counting import shared_parts
 
 
 class WeisfeilerLehman(Kernel):

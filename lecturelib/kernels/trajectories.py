@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .base import Kernel, positive
+from ..validation import dense, positive
+from .base import Kernel
 from .counting import cosine
 
 _LONGEST = 400  # two trajectories of m points have nearly 5.83ᵐ alignments, and floats end at 1e308
@@ -41,7 +42,7 @@ class GlobalAlignment(Kernel):
 
     def gram(self, A: Any, B: Any) -> np.ndarray:
         gamma, same = positive("gamma", self.gamma), A is B
-        A, B = [_read(s) for s in A], [_read(t) for t in B]
+        A, B = [_read(s) for s in dense(A)], [_read(t) for t in dense(B)]
         if len(widths := {s.shape[1] for s in A + B if len(s)}) > 1:
             raise ValueError(
                 f"The points of these trajectories have {sorted(widths)} coordinates. All need "
@@ -83,27 +84,29 @@ def _alignments(S: Any, m: Any, T: Any, n: Any, gamma: float) -> np.ndarray:
     return K
 
 
-def _batches(things: list[np.ndarray]) -> list[tuple[list[int], np.ndarray, np.ndarray]]:
+def _batches(trajectories: list[np.ndarray]) -> list[tuple[list[int], np.ndarray, np.ndarray]]:
     """The positions, padded points and lengths of trajectories, batched by similar length."""
-    order = sorted((i for i, s in enumerate(things) if len(s)), key=lambda i: len(things[i]))
+    order = sorted(
+        (i for i, s in enumerate(trajectories) if len(s)), key=lambda i: len(trajectories[i])
+    )
     batches = []
     for start in range(0, len(order), _BATCH):
         rows = order[start : start + _BATCH]
-        lengths = np.array([len(things[i]) for i in rows])
-        padded = [things[i].take(range(lengths[-1]), axis=0, mode="clip") for i in rows]
+        lengths = np.array([len(trajectories[i]) for i in rows])
+        padded = [trajectories[i].take(range(lengths[-1]), axis=0, mode="clip") for i in rows]
         batches.append((rows, np.stack(padded, axis=-1), lengths))
     return batches
 
 
-def _read(thing: Any) -> np.ndarray:
+def _read(given: Any) -> np.ndarray:
     try:
-        s = np.asarray(thing, dtype=float)
+        s = np.asarray(dense(given), dtype=float)
     except (TypeError, ValueError):
         s = np.array(0.0)
     if s.ndim not in (1, 2) or (len(s) and not s.size):
         raise ValueError(
             "Give a list of trajectories, each an array of numbers with a row for each point; "
-            f"got {thing!r:.40} as one of them. For a single trajectory, write [s]."
+            f"got {given!r:.40} as one of them. For a single trajectory, write [s]."
         )
     if not np.isfinite(s).all():
         raise ValueError(

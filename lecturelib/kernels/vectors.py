@@ -7,8 +7,12 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from .base import Kernel, positive
-from .counting import whole
+from ..validation import canonical, positive, whole
+from .base import Kernel
+
+# ‖a‖² − 2⟨a, b⟩ + ‖b‖² is the fast way to find ‖a − b‖², but large terms cancel and lose digits.
+# It is used where γ‖a‖² + γ‖b‖² is at most this many times the result, or this many times 1.
+_MAX_CANCELLATION = 100
 
 
 class Linear(Kernel):
@@ -34,7 +38,8 @@ class _WithGamma(Kernel):
         """Turn ``gamma="scale"`` into 1 / (d · variance) and ``"auto"`` into 1 / d."""
         if self.gamma not in ("scale", "auto"):
             return self
-        variance = X.multiply(X).mean() - X.mean() ** 2 if sparse.issparse(X) else X.var()
+        X = _matrix(X)
+        variance = _variance(X)
         gamma = 1 / (X.shape[1] * (variance if self.gamma == "scale" and variance > 0 else 1))
         return type(self)(**self.get_params() | {"gamma": float(gamma)})
 
@@ -84,30 +89,65 @@ class RBF(_WithGamma):
         return np.exp(K, out=K)
 
 
+def _variance(X: Any) -> float:
+    """The variance of all the entries of X, including the zeros that a sparse X does not store."""
+    if not sparse.issparse(X):
+        return X.var()
+    size = X.shape[0] * X.shape[1]
+    mean = X.data.sum() / size
+    return (np.sum((X.data - mean) ** 2) + (size - X.nnz) * mean**2) / size
+
+
 def _exponents(A: Any, B: Any, gamma: float) -> np.ndarray:
-    """−γ‖a − b‖². Expanding the square is the fast way, but loses digits if its terms are large."""
+    """−γ‖a − b‖² for each row a of A and each row b of B."""
     if sparse.issparse(A) or sparse.issparse(B):
-        u, v = row_norms(A, squared=True), row_norms(B, squared=True)
-        return gamma * np.minimum(2 * _dot(A, B) - u[:, None] - v, 0)
+        return _sparse_exponents(sparse.csr_array(A), sparse.csr_array(B), gamma)
     if A.size * len(B) > 1e5:
         U, V = A - (centre := A.mean(axis=0)), B - centre
         u, v = gamma * row_norms(U, squared=True), gamma * row_norms(V, squared=True)
-        if u.max() < 50:
+        if 2 * u.max() < _MAX_CANCELLATION:
             U = np.column_stack([2 * gamma * U, -u, np.ones(len(U))])
             return U @ np.column_stack([V, np.ones(len(V)), -v]).T
     return -gamma * cdist(A, B, "sqeuclidean")
+
+
+def _sparse_exponents(A: Any, B: Any, gamma: float) -> np.ndarray:
+    u, v = gamma * row_norms(A, squared=True), gamma * row_norms(B, squared=True)
+    cancels = u.max(initial=0) + v.max(initial=0) > _MAX_CANCELLATION
+    if cancels:
+        # A column that is large in many rows, such as a time stamp, is treated as dense.
+        large = [M.indices[gamma * M.data**2 > _MAX_CANCELLATION / 2] for M in (A, B)]
+        rows = np.bincount(np.concatenate(large), minlength=A.shape[1])
+        if (full := rows > (len(u) + len(v)) / 4).any():
+            dense_part = _exponents(A[:, full].toarray(), B[:, full].toarray(), gamma)
+            return dense_part + _sparse_exponents(A[:, ~full], B[:, ~full], gamma)
+    exponents = _dot(2 * gamma * A, B)
+    exponents -= u[:, None]
+    exponents -= v
+    if cancels:
+        # The pairs that have still lost digits are subtracted directly, a batch at a time.
+        # Terms cancel only where a is near b, and there γ‖a‖² + γ‖b‖² is about 2u.
+        least = 2 * u[:, None] / _MAX_CANCELLATION
+        pairs = np.argwhere(exponents > np.where(least > 1, -least, np.inf))
+        for start in range(0, len(pairs), 10_000):
+            i, j = pairs[start : start + 10_000].T
+            exponents[i, j] = -gamma * row_norms(A[i] - B[j], squared=True)
+    return np.minimum(exponents, 0, out=exponents)
 
 
 def _dot(A: Any, B: Any) -> np.ndarray:
     return np.asarray(safe_sparse_dot(A, B.T, dense_output=True))
 
 
+def _matrix(X: Any) -> Any:
+    """X as a dense or sparse matrix of floats, with a single point taken as one row."""
+    if not sparse.issparse(X):
+        return np.atleast_2d(np.asarray(X, dtype=float))
+    return canonical(X.reshape(1, -1) if X.ndim == 1 else X).astype(float, copy=False)
+
+
 def _rows(A: Any, B: Any) -> tuple[Any, Any]:
-    """A and B as matrices of floats, with a single point taken as one row."""
-    A, B = (
-        M.tocsr().astype(float) if sparse.issparse(M) else np.atleast_2d(np.asarray(M, dtype=float))
-        for M in (A, B)
-    )
+    A, B = _matrix(A), _matrix(B)
     if A.shape[1] != B.shape[1]:
         raise ValueError(
             f"A kernel compares points with the same features; got {A.shape[1]} and {B.shape[1]} "

@@ -10,7 +10,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import column_or_1d, validate_data
 
-from ..kernels.base import count, positive
+from ..validation import canonical, count, dense, positive
 
 
 def check_fitted(model: Any) -> None:
@@ -29,7 +29,7 @@ def check_items(X: Any) -> np.ndarray:
         )
     if isinstance(X, str) or not count(X):
         raise ValueError("X must be a list of at least one item. For a single one, write [x].")
-    return np.fromiter(X, dtype=object, count=len(X))
+    return np.fromiter(dense(X), dtype=object, count=count(X))
 
 
 def check_points(model: Any, X: Any, fitting: bool) -> Any:
@@ -39,6 +39,7 @@ def check_points(model: Any, X: Any, fitting: bool) -> Any:
         fits = X.dtype == float and X.size and X.shape[1:] == (model.n_features_in_,)
         if fits and np.isfinite(X).all():
             return X
+    X = canonical(X)
     try:
         X = validate_data(
             model, X, reset=fitting, accept_sparse="csr", dtype=float, ensure_all_finite=False
@@ -53,7 +54,6 @@ def check_points(model: Any, X: Any, fitting: bool) -> Any:
         else:
             raise
         raise ValueError(f"{str(error).rstrip('.')}. {mend}") from None
-    X = sparse.csr_array(X) if sparse.issparse(X) else X
     if not np.isfinite(X.data if sparse.issparse(X) else X).all():
         entries = sparse.coo_array(X)
         first = np.argmin(np.isfinite(entries.data))
