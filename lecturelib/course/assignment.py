@@ -16,8 +16,9 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from lecturelib.course import CourseError
+from lecturelib.course import CourseError, guidance
 from lecturelib.course.checks.forbidden import assigned_names
+from lecturelib.course.checks.secret import seal
 
 FORMAT = 1
 WRITTEN_BLANK = "YOUR ANSWER HERE"
@@ -31,14 +32,15 @@ _PRIVATE_HEADINGS = {
     "rubric": "rubric",
     "wrong answers": "wrong",
     "other right answers": "right",
+    "equivalent mutants": "equivalent",
 }
-_NEVER_SHIPPED = {"rubric", "wrong", "right"}
+_NEVER_SHIPPED = {"rubric", "wrong", "right", "equivalent"}
 _MARKER = re.compile(r"#+\s*(BEGIN|END)\s+(SOLUTION|HIDDEN)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class WrongAnswer:
-    """Code that must fail with `slip`. A `constant` one copies the visible expected value."""
+    """Code that must fail with the mistake `slip`. A `constant` one copies a visible value."""
 
     source: str
     slip: str
@@ -62,11 +64,22 @@ class Exercise:
     right: tuple[str, ...] = ()
     core: bool = False
     minutes: int = 0
+    equivalent: tuple[str, ...] = ()
 
     @property
     def written(self) -> bool:
         """Whether it is marked by hand."""
         return not self.check
+
+    @property
+    def check_name(self) -> str:
+        """The name of its check function, or "" if it is marked by hand."""
+        return _check_function(self.check).name if self.check else ""
+
+    @property
+    def answer_names(self) -> list[str]:
+        """The functions and variables that its check takes."""
+        return _answer_names(self.check) if self.check else []
 
 
 @dataclass(frozen=True)
@@ -97,10 +110,13 @@ class Assignment:
                 cell.metadata.update(editable=False, jupyter={"source_hidden": True})
                 if not hidden:
                     cell.source = _region("HIDDEN TESTS").sub("", cell.source).rstrip()
+                cell.source = seal(cell.source)
             elif _role(cell) == "show":
                 cell.metadata.pop("alt", None)  # it describes the solution's picture
             if cell.cell_type == "code":
                 cell.outputs, cell.execution_count = [], None
+        cells.insert(1, guidance.instructions_cell(self.exercises))
+        cells.append(guidance.tally_cell(self.exercises))
         metadata = {
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},
@@ -206,7 +222,7 @@ def _refuse_leaks(cell: NotebookNode) -> None:
     if role == "text":
         for line in filter(_private_role, rest.splitlines()):
             raise ValueError(f"'{line}' must begin a markdown cell of its own")
-    if role not in _NEVER_SHIPPED and re.search(r"^# slip:", rest, re.MULTILINE):
+    if role not in _NEVER_SHIPPED and re.search(r"^# (mistake|slip):", rest, re.MULTILINE):
         raise ValueError("wrong answers belong in a markdown cell that begins '### Wrong answers'")
 
 
@@ -232,6 +248,7 @@ def _exercise(number: int, cells: list[NotebookNode], kept_id: str) -> Exercise:
 
     title, answer, check = heading["title"].strip(), text("answer"), text("check")
     points = heading["points"]
+    seal(check)  # so that a secret that cannot be sealed is reported with its exercise
     return Exercise(
         id=kept_id or _slug(title) or f"exercise-{number}",
         number=number,
@@ -246,6 +263,7 @@ def _exercise(number: int, cells: list[NotebookNode], kept_id: str) -> Exercise:
         right=tuple(_code_blocks(text("right"))),
         core=heading["kind"] == "Core",
         minutes=int(heading["minutes"]),
+        equivalent=tuple(_code_blocks(text("equivalent"))),
     )
 
 
@@ -254,11 +272,19 @@ def _slug(title: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", plain.lower()))[:50]  # a cell id holds 64 characters
 
 
-def _blank(answer: str, check: str) -> str:
+def _check_function(check: str) -> ast.FunctionDef:
     tests = [node for node in ast.parse(check).body if isinstance(node, ast.FunctionDef)]
     if len(tests) != 1:
         raise ValueError("a check cell defines one function; put its helpers inside it")
-    names = [parameter.arg for parameter in tests[0].args.args]
+    return tests[0]
+
+
+def _answer_names(check: str) -> list[str]:
+    return [parameter.arg for parameter in _check_function(check).args.args]
+
+
+def _blank(answer: str, check: str) -> str:
+    names = _answer_names(check)
 
     def stub(region: re.Match[str]) -> str:
         if indent := region[1]:
@@ -275,9 +301,11 @@ def _code_blocks(markdown: str) -> list[str]:
 
 
 def _wrong_answer(source: str) -> WrongAnswer:
-    label = re.match(r"# slip: ([a-z0-9-]+)( \(constant\))?", source)
+    label = re.match(r"# (?:mistake|slip): ([a-z0-9-]+)( \(constant\))?", source)
     if not label:
-        raise ValueError("each wrong answer must begin '# slip: NAME' or '# slip: NAME (constant)'")
+        raise ValueError(
+            "each wrong answer must begin '# mistake: NAME' or '# mistake: NAME (constant)'"
+        )
     return WrongAnswer(source, label[1], bool(label[2]))
 
 
@@ -288,14 +316,6 @@ def _stamp(cells: list[NotebookNode], prefix: str, points: float) -> None:
         role = _role(cell)
         seen[role] += 1
         ids = {"answer": prefix, "check": f"{prefix}-check"}
-        cell.id = ids.get(role, f"{prefix}-{role}-{seen[role]}")
+        name = ids.get(role, f"{prefix}-{role}-{seen[role]}")
         graded = role == "check" or (role == "answer" and cell.cell_type == "markdown")
-        cell.metadata.nbgrader = {
-            "schema_version": 3,
-            "grade_id": cell.id,
-            "grade": graded,
-            "solution": role == "answer",
-            "locked": role != "answer",
-            "task": False,
-            **({"points": points} if graded else {}),
-        }
+        guidance.stamp(cell, name, solution=role == "answer", points=points if graded else None)

@@ -1,3 +1,4 @@
+import copy
 import itertools
 import json
 import re
@@ -105,6 +106,28 @@ def test_check_notices_drift_and_writes_nothing(course, capsys, folder):
     assert contents(course) == before
 
 
+def test_an_id_survives_a_new_title_and_a_copied_exercise_gets_its_own(course):
+    path = course / "solutions/01_one.ipynb"
+    cli.main(["build"])
+    edit(path, "Double 01_one", "Twice as much")
+    edit(path, "1 point", "2.5 points")
+    notebook = read_notebook(path)
+    copies = copy.deepcopy(notebook.cells[7:10])
+    for cell in copies:  # as Jupyter pastes them: the same metadata, and new cell ids
+        cell.id += "-pasted"
+    copies[0].source = copies[0].source.replace("Count 01_one", "Count again")
+    notebook.cells[7].source = notebook.cells[7].source.replace("Exercise 2", "Exercise 3")
+    notebook.cells[10].source = notebook.cells[10].source.replace("Exercise 3", "Exercise 4")
+    notebook.cells[7:7] = copies
+    nbformat.write(notebook, path)
+    assert [(e.id, e.points, e.core) for e in read_assignment(path).exercises] == [
+        ("double-01-one", 2.5, False),
+        ("count-again", 2, True),
+        ("count-01-one", 2, True),
+        ("explain-01-one", 3, False),
+    ]
+
+
 def test_build_sets_aside_a_notebook_that_was_worked_in(course):
     cli.main(["build"])
     notebook = read_notebook(course / "exercises/01_one.ipynb")
@@ -123,9 +146,10 @@ def test_build_sets_aside_a_notebook_that_was_worked_in(course):
         ("### Wrong answers", "### Mistakes", "wrong answers belong"),
         ("### Rubric", "Marks\\n### Rubric", "cell of its own"),
         ("### Rubric", "### Marking", "exercise 3: expected one"),
-        ("# slip: wrong-value", "#", "must begin '# slip"),
+        ("# slip: wrong-value", "#", "must begin '# mistake"),
         ("Exercise 2", "Exercise 5", "must begin '## Exercise 2"),
         ("Count 01_one", "Double 01_one", "same title"),
+        ("expect(n * n, 9,", "expect(n * n, secret(nine),", "write out the value"),
         ("Count 01_one", "Count 02_two", "both have an exercise"),
         ("{", "", "not a readable notebook"),
     ],

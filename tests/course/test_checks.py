@@ -1,8 +1,20 @@
+import re
+
 import numpy as np
 import pytest
 from IPython.core.compilerop import CachingCompiler
 
-from lecturelib.course.checks import GRADING, CheckFailed, as_array, expect, require, running
+from lecturelib.course.checks import (
+    GRADING,
+    CheckFailed,
+    as_array,
+    expect,
+    read_verdict,
+    require,
+    running,
+    secret,
+)
+from lecturelib.course.checks.secret import seal
 
 SET_UP = """
 import statistics
@@ -181,3 +193,87 @@ def test_as_array_refuses(got):
 def test_require_holds_everywhere():
     with pytest.raises(CheckFailed, match="sign-of-g"):
         require(np.array([True, False]), "sign-of-g")
+
+
+PARTS = """
+@check(hint="Look at the signs.")
+def check_pair(a, f):
+    with part("a"):
+        expect(a, secret(1 / 3), "`a`")
+    with part("f"):
+        expect(f(1), 2.0, "f(1)")
+    ### BEGIN HIDDEN TESTS
+    with part("f"):
+        expect(f(5), 10.0, "f(5)")
+    ### END HIDDEN TESTS
+"""
+RIGHT = "a = 0.333\ndef f(x): return 2 * x"
+TALLY = """
+tally([(1, 'Other', 3, False, 'x'), (2, 'Pair', 4, True, 'check_pair'), (3, 'Why', 5, False, '')])
+"""
+
+
+@pytest.mark.parametrize("check", [PARTS, seal(PARTS)], ids=["solution", "sealed"])
+@pytest.mark.parametrize(
+    ("change", "status", "credit", "words"),
+    [
+        ("", "passed", 1, ""),
+        ("a = ...", "failed", 0.5, "Replace the dots"),
+        ("del a", "failed", 0.5, "not defined"),
+        ("a = 0.33", "failed", 0.5, "close to the right value"),
+        ("a = -1 / 3", "failed", 0.5, "Look at the signs"),
+        ("a = [1, 2]", "failed", 0.5, "Expected a single value"),
+        ("f = lambda x: 2.001 * x", "failed", 0.5, "close to the right value"),
+        ("f = lambda x: 2", "failed", 0.5, "written into your code. Look at the signs"),
+        ("a, f = 5, abs", "failed", 0, "Look at the signs"),
+        ("a = ...\ndef f(x): raise NotImplementedError", "not-attempted", 0, "Replace"),
+    ],
+)
+def test_each_part_earns_its_share(run, check, change, status, credit, words):
+    verdict = run(RIGHT, change, check)
+    assert (verdict.status, verdict.credit) == (status, credit)
+    assert words in verdict.hint
+    assert read_verdict([{"metadata": verdict._repr_mimebundle_()[1]}]) == verdict
+
+
+def test_a_failure_outside_the_parts_earns_nothing(run):
+    check = PARTS + "    require(a > 1, 'small: Too small.')"
+    assert run(RIGHT, check).credit == 0
+
+
+@pytest.mark.parametrize(("status", "credit"), [("passed", 1), ("failed", 0)])
+def test_a_released_verdict_is_all_or_nothing(status, credit):
+    stored = {"format": 1, "status": status, "slip": None, "hint": "", "hidden": False}
+    assert read_verdict([{"metadata": {"lecturelib": stored}}]).credit == credit
+
+
+def test_a_secret_accepts_any_rounding_to_its_digits_and_nothing_far_off():
+    for value in np.random.default_rng(0).normal(size=(50, 3)):
+        hidden = eval(seal(f"secret({value.tolist()})"), {"secret": secret})
+        assert hidden.matches(value.round(3))
+        assert hidden.matches(value - 9e-4)
+        assert not hidden.matches(value + np.array([0, 0, 2.1e-3]))
+    expect(("cat", "dog"), secret(["cat", "dog"]), "it")
+    with pytest.raises(CheckFailed):
+        expect(["dog", "cat"], secret(["cat", "dog"]), "it")
+
+
+@pytest.mark.parametrize(
+    ("afterwards", "first_line"),
+    [
+        ("", "1 of 2 checks passed, 4 of 7 points; exercise 3 is marked by hand."),
+        (RIGHT, "1 of 2 checks passed, 4 of 7"),
+        ("a = 1 / 3", "0 of 2 checks passed, 0 of 7"),
+        ("f.__code__ = (lambda x: x).__code__", "0 of 2 checks passed, 0 of 7"),
+        ("In.append('def f(x) return 3')", "0 of 2 checks passed, 0 of 7"),  # a syntax error
+        (f"a = 7\n{PARTS}", "0 of 2 checks passed, 2 of 7"),
+    ],
+)
+def test_the_tally_counts_only_answers_that_are_as_they_were_checked(
+    run, capsys, afterwards, first_line
+):
+    run(RIGHT, PARTS, afterwards, TALLY)
+    printed = capsys.readouterr().out
+    assert printed.startswith(first_line)
+    left = re.findall(r"Exercise (\d)", printed)
+    assert left == (["1", "3"] if first_line.startswith("1") else ["2", "1", "3"])

@@ -18,6 +18,7 @@ from lecturelib.course.assignment import (
     read_notebook,
 )
 from lecturelib.course.book import links
+from lecturelib.course.guidance import INSTRUCTIONS_ID, TALLY_ID
 
 # The other pages of docs/ are published only if a published page links to them.
 REFERENCE = ("docs/glossary.md", "docs/data.md")
@@ -115,6 +116,8 @@ def _exercises(course: Path, name: str) -> NotebookNode | None:
     for cell in notebook.cells:
         role, is_code = cell.metadata.get("nbgrader"), cell.cell_type == "code"
         # Checks and written answers are graded. A cell with no role is the student's own.
+        if cell.get("id") in (INSTRUCTIONS_ID, TALLY_ID):  # about working in the notebook
+            continue
         if role and not role.get("grade") and (untouched or not role.get("solution")):
             cells.append(cell)
             if is_code:

@@ -5,7 +5,9 @@ This package knows no exercise. What is right for each one is written in its own
 
 from lecturelib.course.checks.claims import CheckFailed, as_array, expect, require
 from lecturelib.course.checks.forbidden import SVMS
-from lecturelib.course.checks.running import GRADING, check, show
+from lecturelib.course.checks.running import GRADING, check, part, show
+from lecturelib.course.checks.secret import secret
+from lecturelib.course.checks.tally import tally
 from lecturelib.course.checks.verdict import Verdict, read_verdict
 
 __all__ = [
@@ -16,7 +18,10 @@ __all__ = [
     "as_array",
     "check",
     "expect",
+    "part",
     "read_verdict",
     "require",
+    "secret",
     "show",
+    "tally",
 ]

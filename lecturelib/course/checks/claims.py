@@ -1,4 +1,4 @@
-"""What a check can claim of an answer, and the slips that it names when a claim fails."""
+"""What a check can claim of an answer, and the mistakes that it names when a claim fails."""
 
 import re
 import sys
@@ -7,16 +7,29 @@ from typing import Any
 
 import numpy as np
 
+from lecturelib.course.checks.secret import Secret
+
 USUAL_SLIPS = {
-    "missing-half": "A factor of 2 is astray. Follow the ½ through your working.",
-    "sum-for-mean": "A factor of n is astray. Does this form take the sum or the mean?",
+    "missing-half": "The result is wrong by a factor of 2. Check each ½ in your working.",
+    "sum-for-mean": "The result is wrong by a factor of n. Does this form use the sum or the mean?",
     "zero-one-labels": "The labels are being used as 0 and 1. The formulas need −1 and +1.",
     "penalised-bias": "The offset b is being penalised. Only w belongs in the regulariser.",
-    "sign-of-g": "The constraints point the wrong way. The solver reads them as `G u ≤ h`.",
-    "street-width": "That is the whole street. The margin runs from its middle to one side.",
+    "sign-of-g": "The constraints have the wrong sign. The solver reads them as `G u ≤ h`.",
+    "double-margin": (
+        "That is twice the margin. The margin is the distance from the decision boundary to one "
+        "margin boundary."
+    ),
     "transposed-cost": "Δ is transposed. Rows are the predicted class, columns the actual one.",
     "precision-for-recall": "Precision and recall are swapped. What does each divide by?",
 }
+USUAL_SLIPS["street-width"] = USUAL_SLIPS["double-margin"]  # its name in released checks
+
+# A value this near to the right one is probably a rounded form of it.
+_NEARLY = 3e-3
+_ROUNDING = (
+    "It is close to the right value, but not close enough. Do not round, do not add a small "
+    "number, and write each constant exactly, as in `1 / 3` or `np.sqrt(2)`."
+)
 
 
 class CheckFailed(AssertionError):
@@ -25,11 +38,14 @@ class CheckFailed(AssertionError):
     Parameters
     ----------
     slip : str
-        ``"name: hint"``, or the name of one of the usual slips.
+        ``"name: hint"``, or the name of one of the usual mistakes.
+    advice : str
+        What to look at. It follows the hint and, unlike a hint, never quotes a value.
     """
 
-    def __init__(self, slip: str) -> None:
-        self.slip, self.hint = _parse(slip)
+    def __init__(self, slip: str, advice: str = "") -> None:
+        self.slip, hint = _parse(slip)
+        self.hint, self.advice = f"{hint} {advice}".strip(), advice
         super().__init__(f"{self.slip}: {self.hint}")
 
     def _render_traceback_(self) -> list[str]:
@@ -46,13 +62,14 @@ def _parse(slip: str) -> tuple[str, str]:
     hint = hint or USUAL_SLIPS.get(name, "")
     if not hint or not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name):
         raise MalformedSlipError(
-            f"A slip is 'lower-case-name: hint' or one of {', '.join(USUAL_SLIPS)}; got {slip!r}."
+            f"A mistake is 'lower-case-name: hint' or one of {', '.join(USUAL_SLIPS)}; "
+            f"got {slip!r}."
         )
     return name, hint
 
 
 def require(condition: Any, slip: str) -> None:
-    """Fail with `slip` unless `condition` holds, in every entry if it is an array.
+    """Fail with the mistake `slip` unless `condition` holds, in every entry if it is an array.
 
     Examples
     --------
@@ -60,13 +77,13 @@ def require(condition: Any, slip: str) -> None:
     Traceback (most recent call last):
     lecturelib.course.checks.claims.CheckFailed: negative: A distance is never negative.
     """
-    failure = CheckFailed(slip)  # built first, so that a misspelt slip shows on a right answer too
+    failure = CheckFailed(slip)  # built first, so that a misspelt name shows on a right answer too
     if not np.all(condition):
         raise failure
 
 
 def as_array(got: Any, shape: tuple[int | None, ...], what: str) -> np.ndarray:
-    """Return an answer as an array of finite floats, or fail with the slip ``shape``.
+    """Return an answer as an array of finite floats, or fail with the mistake ``shape``.
 
     Parameters
     ----------
@@ -93,7 +110,13 @@ def as_array(got: Any, shape: tuple[int | None, ...], what: str) -> np.ndarray:
 
 
 def expect(
-    got: Any, want: Any, what: str, slips: Mapping[str, Any] | None = None, *, tol: float = 1e-6
+    got: Any,
+    want: Any,
+    what: str,
+    slips: Mapping[str, Any] | None = None,
+    *,
+    tol: float = 1e-6,
+    hint: str = "",
 ) -> None:
     """Fail unless `got` equals `want`. The hint shows what was got, never what was wanted.
 
@@ -101,11 +124,14 @@ def expect(
     ----------
     got, want : array-like
         Numbers, which may differ by ``tol * (1 + abs(want))``, or labels. NaN equals NaN.
+        ``want`` may be a `secret`, which has its own tolerance.
     what : str
         What the hint calls the value.
     slips : dict, optional
-        For each slip, the value that it would give. The first that matches is reported.
+        For each mistake, the value that it would give. The first that matches is reported.
     tol : float
+    hint : str, optional
+        What to look at if the value is wrong and no listed mistake explains it.
 
     Examples
     --------
@@ -120,11 +146,27 @@ def expect(
     for failure, value in failures:
         if _equal(got, value, tol):
             raise failure
-    _reshaped(np.array(got, dtype=object), np.shape(want), what)
-    raise CheckFailed(f"wrong-value: Got `{_brief(got)}` for {what}, which is not right.")
+    shape = want.shape if isinstance(want, Secret) else np.shape(want)
+    _reshaped(np.array(got, dtype=object), shape, what)
+    if _nearly_equal(got, want):
+        raise CheckFailed(f"rounding: Got `{_brief(got)}` for {what}.", _ROUNDING)
+    raise CheckFailed(f"wrong-value: Got `{_brief(got)}` for {what}, which is not right.", hint)
+
+
+def _nearly_equal(got: Any, want: Any) -> bool:
+    if isinstance(want, Secret):
+        return want.matches(got, within=2 * _NEARLY)
+    if np.asarray(want).dtype.kind != "f":  # a count or a label is never rounded
+        return False
+    return _equal(got, want, _NEARLY * min(1, np.nanmax(np.abs(want), initial=0) or 1))
 
 
 def _equal(got: Any, want: Any, tol: float) -> bool:
+    if isinstance(want, Secret):
+        try:
+            return want.matches(_reshaped(np.array(got, dtype=object), want.shape, ""))
+        except (ValueError, CheckFailed):
+            return False
     want = np.asarray(want)
     numeric = want.dtype.kind in "biuf"
     try:

@@ -76,7 +76,7 @@ class Forbidden:
 
 
 def _failure(name: str) -> CheckFailed:
-    return CheckFailed(f"library-call: Your answer uses `{name}`. This one is to do without it.")
+    return CheckFailed(f"library-call: Your answer uses `{name}`. Solve this exercise without it.")
 
 
 def _dotted_name(thing: Any) -> str:

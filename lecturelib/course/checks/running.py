@@ -1,17 +1,18 @@
 """Run a check on the answers in a notebook, and turn whatever happens into a verdict."""
 
-import copy
 import functools
 import inspect
 import linecache
 import os
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
 from IPython.display import display
 
+from lecturelib.course.checks.answers import explain_crash, fetch, summary
 from lecturelib.course.checks.claims import CheckFailed, MalformedSlipError
 from lecturelib.course.checks.forbidden import Forbidden
 from lecturelib.course.checks.verdict import Verdict
@@ -21,13 +22,107 @@ GRADING = "LECTURELIB_GRADING"
 
 NOT_READY = "Run this cell again once the check above passes."
 
-# The hints of these slips quote values, from which a hidden input could be worked out.
-_QUOTING_SLIPS = {"wrong-value", "shape", "not-finite", "error", "unusable"}
+# The hints of these mistakes quote values, from which a hidden input could be worked out.
+_QUOTING = {"wrong-value", "rounding", "shape", "not-finite", "error", "unusable"}
+_HIDDEN = "Your answer passes the visible checks, but not the hidden ones."
+_OTHER_INPUTS = (
+    "They use other inputs of the same kind. Look for a number or a size from the examples that "
+    "is written into your code."
+)
 
+
+@dataclass
+class Check:
+    """A check function, and what it needs in order to judge the notebook's current answers."""
+
+    test: Callable[..., None]
+    forbidden: Forbidden = field(default_factory=lambda: Forbidden([]))
+    hint: str = ""
+    _blanks: dict[str, Verdict] = field(default_factory=dict, init=False)
+    _parts: dict[str, Verdict] = field(default_factory=dict, init=False)
+
+    @property
+    def names(self) -> list[str]:
+        """The answers that it takes."""
+        return list(inspect.signature(self.test).parameters)
+
+    def judge(self) -> Verdict:
+        """Run the check, and display nothing."""
+        self._blanks, self._parts = {}, {}
+        _running.append(self)
+        try:
+            answers = [self._answer(name) for name in self.names]
+            if not self._blanks or len(self._blanks) < len(answers):
+                self.test(*answers)
+        except (Exception, SystemExit) as error:
+            # Outside every part, so nothing is earned. A blank answer is the likeliest cause.
+            verdict = self._explain(error)
+            return next(iter(self._blanks.values()), verdict)
+        finally:
+            _running.pop()
+        return self._total()
+
+    def record_part(self, name: str, error: BaseException | None) -> None:
+        """Note how one block of a part ended. The part keeps its first failure."""
+        if self._parts.setdefault(name, Verdict("passed")).status == "passed" and error:
+            verdict = self._explain(error)
+            self._parts[name] = self._blanks.get(name, verdict)
+
+    def _answer(self, name: str) -> Any:
+        try:
+            return fetch(name, self.test, self.forbidden)
+        except CheckFailed as failure:
+            if failure.slip != "not-attempted":
+                raise
+            self._blanks[name] = self._explain(failure)
+            return ...
+
+    def _total(self) -> Verdict:
+        failed = [verdict for verdict in self._parts.values() if verdict.status != "passed"]
+        if not failed:
+            return next(iter(self._blanks.values()), Verdict("passed"))
+        right = len(self._parts) - len(failed)
+        first = next((verdict for verdict in failed if verdict.status == "failed"), failed[0])
+        hints = list(dict.fromkeys(verdict.hint for verdict in failed))
+        if not right:
+            return replace(first, hint="\n".join(hints))
+        count = f"{right} of {len(self._parts)} parts passed."
+        return Verdict(
+            "failed", first.slip, "\n".join([count, *hints]), first.hidden, right / len(self._parts)
+        )
+
+    def _explain(self, error: BaseException) -> Verdict:
+        if isinstance(error, MalformedSlipError):
+            raise error
+        failure = error if isinstance(error, CheckFailed) else explain_crash(error, self.test)
+        failure = failure or _unusable(error)
+        general = self.hint if failure.slip == "wrong-value" and not failure.advice else ""
+        if _in_hidden_part(error, self.test):
+            hint = failure.hint
+            if failure.slip in _QUOTING:
+                hint = f"{_OTHER_INPUTS} {failure.advice or general}"
+            return Verdict("failed", failure.slip, f"{_HIDDEN} {hint}".strip(), hidden=True)
+        status = "not-attempted" if failure.slip == "not-attempted" else "failed"
+        return Verdict(status, failure.slip, f"{failure.hint} {general}".strip())
+
+
+@dataclass(frozen=True)
+class Run:
+    """A check's latest verdict, and how many cells the kernel had run by then."""
+
+    check: Check
+    verdict: Verdict
+    cells_run: int
+
+
+latest_runs: dict[str, Run] = {}  # by the name of the check function
 _statuses: dict[str, str] = {}  # of the latest check on each answer
+_running: list[Check] = []
 
 
-def check(test: Callable[..., None] | None = None, *, forbid: Iterable[Any] = ()) -> Any:
+def check(
+    test: Callable[..., None] | None = None, *, forbid: Iterable[Any] = (), hint: str = ""
+) -> Any:
     """Run the decorated function at once, and display the verdict.
 
     Each parameter of the function names an answer, which is looked up in the notebook. A failure
@@ -39,6 +134,8 @@ def check(test: Callable[..., None] | None = None, *, forbid: Iterable[Any] = ()
         Makes its claims with `expect`, `require` and `as_array`.
     forbid : list of functions, classes, modules or `SVMS`
         What the answers may not use. The check itself may.
+    hint : str
+        What to look at when a value is wrong and nothing more particular is known.
 
     Examples
     --------
@@ -47,16 +144,45 @@ def check(test: Callable[..., None] | None = None, *, forbid: Iterable[Any] = ()
     >>> @check
     ... def check_half(half):
     ...     expect(2 * half, 1, "twice `half`")
-    Verdict(status='passed', slip=None, hint='', hidden=False)
+    Verdict(status='passed', slip=None, hint='', hidden=False, credit=1.0)
     """
     if test is None:
-        return functools.partial(check, forbid=forbid)
-    verdict = _judge(test, Forbidden(forbid))
-    _statuses.update(dict.fromkeys(inspect.signature(test).parameters, verdict.status))
+        return functools.partial(check, forbid=forbid, hint=hint)
+    this = Check(test, Forbidden(forbid), hint)
+    verdict = this.judge()
+    latest_runs[test.__name__] = Run(this, verdict, len(test.__globals__.get("In", [])))
+    _statuses.update(dict.fromkeys(this.names, verdict.status))
     display(verdict)
     if verdict.status != "passed" and os.environ.get(GRADING):
         raise CheckFailed(f"{verdict.slip}: {verdict.hint}")
     return None
+
+
+@contextmanager
+def part(name: str) -> Iterator[None]:
+    """Mark a block of a check as one part. Each part earns an equal share of the points.
+
+    A failure ends only its own block. Blocks with the same name make one part. Name a part after
+    its answer, and a student who leaves that answer blank is told so.
+
+    Examples
+    --------
+    >>> from lecturelib.course.checks import expect
+    >>> half, third = 0.5, ...
+    >>> def check_both(half, third):
+    ...     with part("half"):
+    ...         expect(half, 1 / 2, "`half`")
+    ...     with part("third"):
+    ...         expect(third, 1 / 3, "`third`")
+    >>> Check(check_both).judge().credit
+    0.5
+    """
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        _running[-1].record_part(name, error)
+    else:
+        _running[-1].record_part(name, None)
 
 
 def show(demonstration: Callable[..., None]) -> None:
@@ -73,95 +199,15 @@ def show(demonstration: Callable[..., None]) -> None:
     # A figure's title says what a right answer shows, so it must not stand over a wrong one.
     names = inspect.signature(demonstration).parameters
     failed = any(_statuses.get(name) == "failed" for name in names)
-    if failed or _judge(demonstration, Forbidden([])).status != "passed":
+    if failed or Check(demonstration).judge().status != "passed":
         print(NOT_READY)
-
-
-def _judge(test: Callable[..., None], forbidden: Forbidden) -> Verdict:
-    names = list(inspect.signature(test).parameters)
-    try:
-        test(*[_answer(name, test, forbidden) for name in names])
-    except MalformedSlipError:
-        raise
-    except (Exception, SystemExit) as error:
-        failure = error if isinstance(error, CheckFailed) else _crashed(error, test)
-        failure = failure or _unusable(error)
-        if _in_hidden_part(error, test):
-            hint = "" if failure.slip in _QUOTING_SLIPS else failure.hint
-            hint = f"Your answer passes the visible checks, but not the hidden ones. {hint}"
-            return Verdict("failed", failure.slip, hint.strip(), hidden=True)
-        status = "not-attempted" if failure.slip == "not-attempted" else "failed"
-        return Verdict(status, failure.slip, failure.hint)
-    return Verdict("passed")
-
-
-def _answer(name: str, test: Callable[..., None], forbidden: Forbidden) -> Any:
-    namespace = test.__globals__
-    if name not in namespace:
-        raise CheckFailed(f"not-attempted: `{name}` is not defined. Run the cell with your answer.")
-    answer = namespace[name]
-    if answer is ...:
-        raise CheckFailed(f"not-attempted: Replace the dots in `{name} = ...` and run that cell.")
-    if inspect.isroutine(answer) or isinstance(answer, functools.partial):
-        return _guarded(answer, name, test, forbidden)
-    forbidden.inspect_cell(name, namespace)
-    return _copied(answer)
-
-
-def _guarded(
-    function: Callable[..., Any], name: str, test: Callable[..., None], forbidden: Forbidden
-) -> Callable[..., Any]:
-    @functools.wraps(function)
-    def call(*args: Any, **kwargs: Any) -> Any:
-        with forbidden.watching():
-            try:
-                result = function(*map(_copied, args), **{k: _copied(v) for k, v in kwargs.items()})
-            except (Exception, SystemExit) as error:
-                failure = CheckFailed(f"error: Calling `{name}` raised {_summary(error)}")
-                raise _crashed(error, test) or failure from error
-        if result is None:
-            raise CheckFailed(f"no-return: `{name}` returned nothing. Is a `return` missing?")
-        return _guarded(result, name, test, forbidden) if inspect.isfunction(result) else result
-
-    return call
-
-
-def _copied(value: Any) -> Any:
-    """Keep an answer that works in place from spoiling the check's data, and the reverse."""
-    return copy.copy(value) if isinstance(value, np.ndarray | list) else value
-
-
-def _crashed(error: BaseException, test: Callable[..., None]) -> CheckFailed | None:
-    """Explain an exception that came through the student's code; None if it did not."""
-    steps = list(traceback.walk_tb(error.__traceback__))
-    own = [
-        (frame.f_code, line)
-        for frame, line in steps
-        if frame.f_globals is test.__globals__
-        and frame.f_code.co_filename != test.__code__.co_filename
-    ]
-    if not own:
-        return None
-    if isinstance(error, NotImplementedError) and steps[-1][0].f_code is own[-1][0]:
-        return CheckFailed(
-            f"not-attempted: Replace the `raise` line in `{own[-1][0].co_name}` and run that cell."
-        )
-    # The last line reached in the answer's own cell, not in a function that another cell provides.
-    code, line = [step for step in own if step[0].co_filename == own[0][0].co_filename][-1]
-    where = f"Line {line} of your cell, in `{code.co_name}`"
-    source = linecache.getline(code.co_filename, line).strip()
-    return CheckFailed(f"error: {where}, raised {_summary(error)}\n`{source}`")
 
 
 def _unusable(error: BaseException) -> CheckFailed:
     return CheckFailed(
         "unusable: The check could not work with your answer. Does it have the form that the "
-        f"exercise asks for, and has the first cell of the notebook been run?\n{_summary(error)}"
+        f"exercise asks for, and has the first cell of the notebook been run?\n{summary(error)}"
     )
-
-
-def _summary(error: BaseException) -> str:
-    return f"{type(error).__name__}: {str(error).strip()[:300]}"
 
 
 def _in_hidden_part(error: BaseException, test: Callable[..., None]) -> bool:

@@ -27,15 +27,24 @@ class Verdict:
         Plain text, with code between backticks.
     hidden : bool
         Whether the answer got through the visible part of the check and failed the hidden part.
+    credit : float
+        The share of the points that the answer earns, from 0 to 1. A pass always earns 1.
     """
 
     status: str
     slip: str | None = None
     hint: str = ""
     hidden: bool = False
+    credit: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.status == "passed":
+            object.__setattr__(self, "credit", 1.0)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         title, colour = _LOOKS[self.status]
+        if 0 < self.credit < 1:
+            title = "Partly right."
         hint = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(self.hint))
         style = f"border-left:4px solid {colour};background:{colour}18;padding:.5em .8em"
         # The classes keep MathJax away from any dollar signs in the student's own text.
@@ -58,5 +67,6 @@ def read_verdict(outputs: Iterable[Mapping[str, Any]]) -> Verdict | None:
     for output in reversed(list(outputs)):
         found = output.get("metadata", {}).get("lecturelib", {})
         if found.get("format") == FORMAT:
-            return Verdict(found["status"], found["slip"], found["hint"], found["hidden"])
+            credit = found.get("credit", 0.0)
+            return Verdict(found["status"], found["slip"], found["hint"], found["hidden"], credit)
     return None

@@ -1,0 +1,98 @@
+"""The last cell of an exercise sheet: where the student stands, and what is left."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lecturelib.course.checks import running
+
+_HAND_IN = """\
+To hand in: restart the kernel and run all cells, check this tally, and save. Then submit this
+.ipynb file where your instructor asks. Grading repeats each check on other inputs."""
+
+
+class Row(NamedTuple):
+    """One exercise. ``check`` is the name of its check function, or "" if it is marked by hand."""
+
+    number: int
+    title: str
+    points: float
+    core: bool
+    check: str
+
+
+def tally(exercises: Iterable[tuple]) -> None:
+    """Print the checks passed, the points earned, what is left and how to hand in.
+
+    Parameters
+    ----------
+    exercises : list of tuples
+        A `Row` for each exercise. ``lecturelib build`` writes the list.
+
+    Examples
+    --------
+    >>> tally([(1, "The margin", 2, True, "check_margin"), (2, "A proof", 5, False, "")])
+    ... # doctest: +ELLIPSIS
+    0 of 1 checks passed, 0 of 2 points; exercise 2 is marked by hand.
+    <BLANKLINE>
+    Left to do:
+      Exercise 1 (core), The margin: its check has not been run since the kernel started.
+    ...
+    """
+    if os.environ.get(running.GRADING):
+        return
+    rows = [Row(*exercise) for exercise in exercises]
+    standings = {row: _standing(row.check) for row in rows if row.check}
+    passed = sum(credit == 1 for credit, _ in standings.values())
+    points = round(sum(row.points * credit for row, (credit, _) in standings.items()), 2)
+    line = (
+        f"{passed} of {len(standings)} checks passed, "
+        f"{points:g} of {sum(row.points for row in standings):g} points"
+    )
+    if written := [row.number for row in rows if not row.check]:
+        line += f"; {numbered(written)} {'is' if len(written) == 1 else 'are'} marked by hand"
+    print(f"{line}.")
+
+    by_hand = (0, "a written answer. This cell cannot see whether you have written it")
+    states = {row: standings.get(row, by_hand) for row in sorted(rows, key=lambda r: not r.core)}
+    if left := [(row, words) for row, (credit, words) in states.items() if credit < 1]:
+        print("\nLeft to do:")
+        for row, words in left:
+            print(f"  Exercise {row.number}{' (core)' * row.core}, {row.title}: {words}.")
+    print(f"\n{_HAND_IN}")
+
+
+def numbered(numbers: list[int]) -> str:
+    """Name some exercises in a sentence.
+
+    >>> numbered([6]), numbered([1, 2, 5])
+    ('exercise 6', 'exercises 1, 2 and 5')
+    """
+    *most, last = map(str, numbers)
+    return f"exercises {', '.join(most)} and {last}" if most else f"exercise {last}"
+
+
+def _standing(check_name: str) -> tuple[float, str]:
+    run = running.latest_runs.get(check_name)
+    if run is None:
+        return 0, "its check has not been run since the kernel started"
+    if _has_changed(run):
+        return 0, "the answer has changed since its check ran. Run the answer and the check again"
+    if run.verdict.status == "not-attempted":
+        return 0, "not attempted yet"
+    return run.verdict.credit, f"{'partly right' if run.verdict.credit else 'not right yet'}"
+
+
+def _has_changed(run: running.Run) -> bool:
+    """Whether a new version of the answer was run, or something that it uses now differs."""
+    history = run.check.test.__globals__.get("In", [])
+    earlier, later = history[: run.cells_run], history[run.cells_run :]
+    # The text is searched because a cell that fails to run leaves the old answer in place.
+    for name in run.check.names:
+        sets_it = re.compile(rf"^((def|class) {name}\b|(\w+, *)*{name}(, *\w+)* *=)", re.MULTILINE)
+        checked = [source for source in earlier if sets_it.search(source)][-1:]
+        newest = [source for source in later if sets_it.search(source)][-1:]
+        if newest and newest != checked:
+            return True
+    return run.verdict.credit > 0 and run.check.judge().credit < run.verdict.credit
