@@ -16,7 +16,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from lecturelib.course import CourseError, guidance
+from lecturelib.course import CourseError, guidance, wording
 from lecturelib.course.checks.forbidden import assigned_names
 from lecturelib.course.checks.secret import seal
 
@@ -120,7 +120,10 @@ class Assignment:
         metadata = {
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},
-            "lecturelib": dict(self.notebook.metadata.lecturelib),
+            "lecturelib": {
+                **self.notebook.metadata.lecturelib,
+                "wording": wording.fingerprints((cell.cell_type, cell.source) for cell in cells),
+            },
         }
         return nbformat.v4.new_notebook(cells=cells, metadata=nbformat.from_dict(metadata))
 
