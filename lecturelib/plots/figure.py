@@ -2,7 +2,6 @@
 
 import io
 
-import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -41,28 +40,6 @@ def render(figure: Figure) -> tuple[bytes, int]:
         pil_kwargs={"compress_level": 0},
     )
     image = Image.open(full).convert("RGB")
-    _with_palette(image).save(small, format="png")
+    # 256 colours take less than half the bytes. Pillow's other methods turn white into grey.
+    image.quantize(256, Image.Quantize.MAXCOVERAGE).save(small, format="png")
     return small.getvalue(), image.width // _SHARPNESS
-
-
-def _with_palette(image: Image.Image) -> Image.Image:
-    """The image in 256 colours, which takes less than half the bytes."""
-    red, green, blue = (np.asarray(band, dtype=np.int32) for band in image.split())
-    pixels = red << 16 | green << 8 | blue
-    codes, counts = np.unique(pixels, return_counts=True)
-    colors = np.column_stack([codes >> 16, codes >> 8 & 255, codes & 255])
-    # Pillow's own quantisers average colours, which turns white grey and merges pale tints.
-    # Here each new entry is the colour that is worst served so far, so flat areas stay exact.
-    error = np.full(len(colors), np.inf)
-    nearest = np.zeros(len(colors), dtype=np.uint8)
-    palette = [colors[counts.argmax()]]
-    for entry in range(256):
-        distance = ((colors - palette[entry]) ** 2).sum(axis=1)
-        nearest[distance < error] = entry
-        error = np.minimum(error, distance)
-        palette.append(colors[(error * counts).argmax()])
-    entries = np.zeros(1 << 24, dtype=np.uint8)
-    entries[codes] = nearest
-    result = Image.fromarray(entries[pixels])
-    result.putpalette(np.array(palette[:256], dtype=np.uint8).tobytes())
-    return result
