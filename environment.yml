@@ -10,6 +10,7 @@ dependencies:
   - python=3.13
   # Those of pyproject.toml, so that pip has nothing to add but lecturelib itself.
   - anywidget>=0.9.13
+  - charset-normalizer>=3.4
   - contourpy>=1.0.5
   - cvxopt>=1.3.2
   - ipykernel>=6.29

@@ -3,15 +3,11 @@
 import codecs
 from pathlib import Path
 
+from lecturelib.text import decode
+
 MOST_BYTES = 500_000_000
 MOST_VALUES = 100_000_000
 
-_MARKS = {  # UTF-32's mark begins with UTF-16's, so it comes first
-    codecs.BOM_UTF32_LE: "UTF-32",
-    codecs.BOM_UTF32_BE: "UTF-32",
-    codecs.BOM_UTF16_LE: "UTF-16",
-    codecs.BOM_UTF16_BE: "UTF-16",
-}
 _PACKED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ")
 
 
@@ -40,9 +36,12 @@ def as_utf8(raw: bytes, encoding: str | None, notes: list[str]) -> bytes:
     """The text in UTF-8, with no byte-order mark and a line feed at the end of each line."""
     if raw.startswith(_PACKED):
         raise ValueError("It is compressed. Unpack it, and read the file inside.")
-    if encoding is None and (encoding := _guess_encoding(raw)):
-        notes.append(f"Read the text as {encoding} (encoding=).")
-    if encoding:
+    if encoding is None:
+        text, encoding = decode(raw)
+        raw = text.encode("utf-8")
+        if encoding != "utf-8":
+            notes.append(f"Read the text as {encoding} (encoding=).")
+    else:
         try:
             raw = raw.decode(encoding).encode("utf-8")
         except LookupError:
@@ -61,25 +60,6 @@ def as_utf8(raw: bytes, encoding: str | None, notes: list[str]) -> bytes:
     if raw[:100].lstrip().startswith((b"%PDF", b"<?xml", b"<html", b"<!DOC", b'{"', b"[{")):
         raise ValueError("It is a document (PDF, HTML, XML or JSON). Export its table as CSV.")
     return raw
-
-
-def _guess_encoding(raw: bytes) -> str | None:
-    """The encoding, or None for UTF-8."""
-    for mark, name in _MARKS.items():
-        if raw.startswith(mark):
-            return name
-    even, odd = raw[0:400:2].count(0), raw[1:400:2].count(0)
-    if abs(even - odd) > min(len(raw), 400) / 4:
-        return "UTF-16-LE" if odd > even else "UTF-16-BE"
-    if raw.isascii() or b"\0" in raw:
-        return None
-    try:
-        raw.decode("utf-8")
-    except UnicodeDecodeError as error:
-        if not raw.decode("utf-8", errors="ignore").isascii():  # a part of it is UTF-8
-            raise _undecodable(raw, error, "UTF-8") from None
-        return "Windows-1252"
-    return None
 
 
 def _undecodable(raw: bytes, error: UnicodeDecodeError, encoding: str) -> ValueError:

@@ -12,7 +12,9 @@ from typing import Any
 
 import pandas as pd
 
-_HARMLESS = re.compile(r"[-+]?(\d+([.,]\d*)?)?")
+from lecturelib.text import escape_formula
+
+_SIGNED_LABEL = re.compile(r"[-+]?(\d+([.,]\d*)?)?")  # classes such as -1 and + are no formulas
 
 
 def new_folder(parent: str | os.PathLike[str] | None = None) -> Path:
@@ -57,9 +59,8 @@ def write_predictions(table: pd.DataFrame, path: str | os.PathLike[str]) -> None
 
 
 def _as_text(cell: Any) -> Any:
-    if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@＝＋－＠"):
-        return cell if _HARMLESS.fullmatch(cell) else f"'{cell}"
-    return cell
+    is_text = isinstance(cell, str) and not _SIGNED_LABEL.fullmatch(cell)
+    return escape_formula(cell) if is_text else cell
 
 
 def write_new(path: str | os.PathLike[str], content: bytes) -> None:

@@ -286,7 +286,7 @@ REFUSED = [
     ("1,2,class\n1.5,2,0\n2.5,3,1\n", {"label": -1}, "header=1 or header=False"),
     ("kind,a,kind\nx,1,y\n", {}, "positions 0, 2"),
     ("a,kind\n1,\n2,\n", {}, "'kind' is empty"),
-    ("a,kind\n1,é\n".encode() + b"2,\xe9\n", {}, "Line 3 is not UTF-8.*encoding="),
+    ("a,kind\n1,é\n".encode() + b"2,\xe9\n", {"encoding": "UTF-8"}, "Line 3 is not UTF-8"),
     ("", {}, "is empty"),
     (HEADER, {}, "no rows of data"),
     (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", {}, "NUL byte"),

@@ -7,7 +7,7 @@ from lecturelib import project
 
 
 def test_text_stays_text(tmp_path):
-    formulas = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "\t=1"]
+    formulas = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "＝1"]
     others = ["-1", "+", "007", 'a, "b"', "Adélie", ""]
     table = pd.DataFrame({"=name": formulas + others, "number": -1}).rename_axis("line")
     project.write_predictions(table, tmp_path / "out.csv")

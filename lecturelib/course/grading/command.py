@@ -2,12 +2,13 @@
 
 import argparse
 import math
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+import joblib
 
 from lecturelib.course import CourseError, material
 from lecturelib.course.assignment import Assignment, read_assignment
@@ -65,9 +66,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jobs",
         type=_positive,
-        default=len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1,
+        default=joblib.cpu_count(),  # it respects a container's CPU quota
         metavar="N",
-        help="how many notebooks to run at once (default: one for each core)",
+        help="how many notebooks to run at once (default: one for each core that it may use)",
     )
 
 

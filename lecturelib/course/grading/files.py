@@ -12,17 +12,9 @@ from lecturelib.course import CourseError
 from lecturelib.course.files import deliver
 from lecturelib.course.grading.store import FOLDER as STATE
 from lecturelib.course.grading.store import FORMAT, digest, load, save
+from lecturelib.text import escape_formula as as_text
 
 __all__ = ["FORMAT", "STATE", "as_text", "digest", "load", "page_name", "publish", "save", "table"]
-
-
-def as_text(cell: str) -> str:
-    """Stop a spreadsheet from running a cell as a formula, whichever separator it splits on.
-
-    >>> as_text("=1+1"), as_text("a;@b"), as_text("Ann-Marie")
-    ("'=1+1", "a;'@b", 'Ann-Marie')
-    """
-    return re.sub(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@])""", r"\1'", cell)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> bytes:

@@ -5,7 +5,6 @@ saved. A row is found by its key, which is all letters, so a spreadsheet that so
 turns the student 007 into 7 changes nothing.
 """
 
-import codecs
 import csv
 import io
 import re
@@ -17,6 +16,7 @@ from pathlib import Path
 from lecturelib.course import CourseError
 from lecturelib.course.grading.files import as_text
 from lecturelib.course.grading.store import digest
+from lecturelib.text import decode
 
 COLUMNS = ("student", "assignment", "exercise", "max_score", "mark", "comment", "note", "key")
 _FORMAT = "a"  # a key's first letter: change it if keys are ever made differently
@@ -68,9 +68,10 @@ class Sheet:
             raw = path.read_bytes() if path.exists() else b""
         except OSError as error:
             raise CourseError(f"Cannot read {path} ({error}). Close it, then run again.") from None
-        sheet = cls(path, raw, _encoding(raw))
+        text, encoding = decode(raw)
+        sheet = cls(path, raw, encoding)
         if raw:
-            sheet._parse(raw.decode(sheet.encoding, "replace").removeprefix("\ufeff"))
+            sheet._parse(text)
         for other in (path.with_suffix(suffix) for suffix in (".xlsx", ".ods", ".numbers")):
             if raw and other.exists() and other.stat().st_mtime > path.stat().st_mtime:
                 sheet.problems.append(f"{other.name} is not read. Save it as CSV, as {path.name}.")
@@ -224,15 +225,3 @@ def _number(typed: str) -> float | None:
         r"['+]?((\d+[.,]?\d*|[.,]\d+)(E[-+]\d+)?)", unicodedata.normalize("NFKC", typed)
     )
     return float(plain[1].replace(",", ".")) if plain else None
-
-
-def _encoding(raw: bytes) -> str:
-    if raw.startswith(codecs.BOM_UTF16_LE) or raw[1:2] == b"\0":
-        return "utf-16-le"
-    if raw.startswith(codecs.BOM_UTF16_BE):
-        return "utf-16-be"
-    try:
-        raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lecturelib.course.grading.status import Status
+from lecturelib.text import decode
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,7 @@ def read_notebook(content: bytes) -> Notebook | Status:
     if not content.strip():
         return Status.EMPTY
     try:
-        try:
-            notebook = json.loads(content, strict=False)
-        except UnicodeDecodeError:
-            notebook = json.loads(content.decode("cp1252", "replace"), strict=False)
+        notebook = json.loads(decode(content)[0], strict=False)
     except (ValueError, RecursionError):
         return Status.BROKEN_JSON
     cells = _get(notebook, "cells")
