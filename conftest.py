@@ -1,4 +1,4 @@
-"""Fits nbval to the course: its kernels need no ports, and a vanished picture fails its cell."""
+"""Fits nbval to the course: no ports for its kernels, every picture counted, every cell twice."""
 
 from collections.abc import Generator
 from contextlib import ExitStack
@@ -27,7 +27,7 @@ def _pictures(outputs: list[dict]) -> int:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
-    """Count the pictures.
+    """Count the pictures, and run the cell again as a student would: it must print the same.
 
     nbval ignores images altogether. It misses a still figure only through the line
     "<Figure size …>", so a live figure could lose its picture unseen.
@@ -37,3 +37,4 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
         stored, drawn = _pictures(item.cell.outputs), _pictures(item.test_outputs)
         if stored != drawn:
             item.raise_cell_error(f"Pictures differ: {stored} stored, {drawn} drawn")
+        item.runtest()

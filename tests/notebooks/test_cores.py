@@ -1,0 +1,71 @@
+"""The cores of chapters 1 to 8 are short, stand on their own, and use the field's terms."""
+
+import re
+
+import nbformat
+import pytest
+
+from lecturelib.course.record import record
+from tests.notebooks.chapters import CHAPTERS, CORE_CHAPTERS, DEEPER, ROOT, START, cells, core_text
+
+each_core = pytest.mark.parametrize("chapter", CORE_CHAPTERS, ids=lambda path: path.stem)
+
+TERMS = [
+    "linearly separable",
+    "decision boundary",
+    "feasible",
+    "outlier",
+    "hyperparameter",
+    "regularisation",
+    "trade-off",
+    "surrogate loss",
+    "kernel trick",
+    "end-to-end",
+    "class-sensitive feature mapping",
+    "empirical risk",
+]
+# Words that a student would not find in another book.
+PRIVATE_WORDS = r"\b(street|price|dear|duel|stand-in|ceiling|slip)(s|d|er|est)?\b"
+
+
+def test_the_cores_fit_two_lectures():
+    assert sum(len(core_text(chapter).split()) for chapter in CORE_CHAPTERS) <= 13_000
+
+
+@each_core
+def test_a_core_has_definitions_and_ends_with_take_aways_and_links(chapter):
+    assert sum(cell.source.startswith(DEEPER) for cell in cells(chapter)) == 1
+    assert re.search(r"^> \*\*", core_text(chapter), re.MULTILINE)
+    ending = core_text(chapter).partition("## Take-aways")[2]
+    assert f"(../exercises/{chapter.name}" in ending
+    assert re.search(r"\]\(\d\d_\w+\.ipynb", ending)
+
+
+@each_core
+def test_a_core_runs_with_the_deeper_sections_cut_off(chapter, tmp_path):
+    def printed(cells):
+        return [output.get("text") for cell in cells for output in cell.get("outputs", [])]
+
+    notebook, path = nbformat.read(chapter, as_version=4), tmp_path / chapter.name
+    end = [cell.source.startswith(DEEPER) for cell in notebook.cells].index(True)
+    del notebook.cells[end:]
+    nbformat.write(notebook, path)
+    record(path)
+    assert printed(cells(path)) == printed(notebook.cells)
+
+
+@pytest.mark.parametrize("term", TERMS)
+def test_the_cores_use_the_term(term):
+    assert term in " ".join(map(core_text, CORE_CHAPTERS)).lower()
+
+
+@pytest.mark.parametrize(
+    "path",
+    [START, *CHAPTERS, *sorted(ROOT.glob("exercises/*.ipynb"))],
+    ids=lambda path: f"{path.parent.name}/{path.stem}",
+)
+def test_no_private_vocabulary(path):
+    words = " ".join(f"{cell.source} {cell.metadata.get('alt', '')}" for cell in cells(path))
+    found = [match[0] for match in re.finditer(PRIVATE_WORDS, words, re.IGNORECASE)]
+    # Chapter 1 may introduce the margin with the picture of a street.
+    assert found in ([], ["street"] if path == CHAPTERS[0] else [])
