@@ -3,8 +3,8 @@
     python -m lecturelib.course.record [NOTEBOOK ...]
 
 A stored notebook holds nothing of the machine or the moment that ran it, so it changes only when
-its results do. A live figure is stored as its still picture: a stored widget view would show
-"model not found" to a reader with no kernel.
+its results do. A live figure is stored as its still picture alone, since its widgets have new ids
+on each run.
 """
 
 import argparse
@@ -168,6 +168,8 @@ def _tidy_outputs(cell: NotebookNode) -> None:
         if outputs and output.output_type == outputs[-1].output_type == "stream":
             outputs[-1].text += output.text
             continue
+        if output.get("metadata", {}).get("lecturelib") == {"store": False}:
+            continue  # a live figure's widgets; its still picture is the next output
         output.get("data", {}).pop(WIDGET_VIEW, None)
         if "alt" in cell.metadata:
             for kind in _pictures(output):

@@ -130,8 +130,10 @@ class Editor:
     def _show(self) -> None:
         points, self._showing = self._points, True
         self._which.max, self._which.value = len(points.X) - 1, self._row
-        for box, value in zip(self._place, self._rounded(points.X[self._row]), strict=True):
-            box.value = value
+        x = points.X[self._row]
+        for box, exact, rounded in zip(self._place, x, self._rounded(x), strict=True):
+            if box.value != exact:  # a typed number stays as it was typed
+                box.value = rounded
         self._class.value = points.classes.tolist().index(points.y[self._row])
         self._remove.disabled = len(points.X) == 1
         self._showing = False

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 from IPython import get_ipython
-from IPython.display import publish_display_data
 from matplotlib.axes import Axes
 
 from lecturelib import TooCloseToTellError, UncertifiedWarning
 from lecturelib.explore.canvas import PAGE_DPI, Canvas
 from lecturelib.explore.controls import check
 from lecturelib.explore.editor import Editor
+from lecturelib.explore.outputs import publish
 from lecturelib.explore.page import Page, written
 from lecturelib.explore.points import Points
 from lecturelib.explore.renamed import Renamed
@@ -163,8 +163,18 @@ class Live:
             if self.editor:
                 self.editor.reset()
 
+    def still(self, hint: bool = True) -> tuple[bytes, int]:
+        """The figure and its numbers as a PNG, and the width in pixels at which to show it.
+
+        With ``hint``, the picture says how to make the figure live.
+        """
+        with self._lock:
+            notes = [self.message, "Run the cell to make it live." if hint else ""]
+            words = "\n\n".join(textwrap.fill(note, 32) for note in notes if note)
+            return self._canvas.still(self._rows(), words)
+
     def close(self) -> None:
-        """Take the figure off the page. What it last showed can still be read."""
+        """Replace the widgets by the still picture. The model and numbers can still be read."""
         self._page.close()
 
     def _present(self, word: Any, known: Container[str]) -> Any:
@@ -224,7 +234,7 @@ class Live:
 
     def _rows(self) -> list[tuple[str, str]]:
         settings = [
-            (control.description, f"{value:.3g}" if isinstance(value, float) else str(value))
+            (control.description, _short(value) if isinstance(value, float) else str(value))
             for control in self._controls.values()
             if not isinstance(value := control.value, bool | list)
         ]
@@ -238,13 +248,13 @@ class Live:
         # As the value of the cell that made it, the figure is on the page already.
         if self._shown_in == get_ipython().execution_count:
             return
-        notes = [self.message, "Run the cell to make it live."]
-        words = "\n\n".join(textwrap.fill(note, 32) for note in notes if note)
-        with self._lock:
-            png, width = self._canvas.still(self._rows(), words)
-        # A front end shows the richest form that it can: the widgets, or else the picture.
-        bundle = self._page.root._repr_mimebundle_() | {"image/png": png, "text/plain": repr(self)}
-        publish_display_data(bundle, {"image/png": {"width": width}})
+        publish(self._page.root.model_id, self.still, repr(self))
+
+
+def _short(value: float) -> str:
+    """Three digits, or all of them for a value that has up to six, such as a typed one."""
+    texts = [f"{value:.{digits}g}" for digits in (3, 6)]
+    return next((text for text in texts if float(text) == value), texts[0])
 
 
 def _plain(value: Any) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 import traitlets
 
 from lecturelib.explore.editor import Editor
+from lecturelib.explore.slider_row import SLIDERS, SliderRow
 from lecturelib.plots.text import rounded
 
 _HERE = Path(__file__).parent
@@ -17,6 +18,11 @@ _HINT = (
     '<div class="lecturelib-hint">Drag a point to move it, Shift-click it to relabel it, '
     "right-click it to remove it. Click on empty space to add a point of the nearest point's "
     "class, or Shift-click for the other class.</div>"
+)
+_NO_ANSWER = (
+    '<p role="alert">The kernel has not answered, so this figure is out of date. '
+    "If a cell is running, wait for it. If the kernel has stopped, run the cells again from the "
+    "top.</p>"
 )
 
 
@@ -35,12 +41,15 @@ class Page:
         self.picture = widgets.Image(format="jpeg")
         self.numbers = widgets.HTML().add_class("lecturelib-numbers")
         self.words = widgets.HTML().add_class("lecturelib-words")
+        self._sentences: Sequence[str] = []
+        rows = [SliderRow(c, self._add_words) if isinstance(c, SLIDERS) else c for c in controls]
         button = widgets.Button(description="Reset", tooltip="Go back to the start")
         button.on_click(lambda _: reset())
         below = [editor.widget, widgets.HTML(_HINT)] if editor else []
-        main = widgets.VBox([self.picture, *below], layout={"width": f"{width}px"})
+        notice = widgets.HTML(_NO_ANSWER).add_class("lecturelib-notice")
+        main = widgets.VBox([notice, self.picture, *below], layout={"width": f"{width}px"})
         # What changes in height comes last, so that no control moves under the reader's hand.
-        side = [widgets.VBox([*controls, button]), widgets.VBox([self.numbers, self.words])]
+        side = [widgets.VBox([*rows, button]), widgets.VBox([self.numbers, self.words])]
         css = (_HERE / "live.css").read_text(encoding="utf-8")
         # A front end without anywidget shows an error in the script's place, so that is hidden.
         hidden = widgets.Box([widgets.HTML(f"<style>{css}</style>"), *_script(title, editor, suit)])
@@ -56,7 +65,13 @@ class Page:
             for name, value in numbers.items()
         )
         self.numbers.value = f"<table>{''.join(rows)}</table>"
-        self.words.value = "".join(f"<p>{escape(sentence)}</p>" for sentence in words)
+        self._sentences = words
+        self._add_words()
+
+    def _add_words(self, *extra: str) -> None:
+        """Show the frame's words, and these as well until the next frame."""
+        sentences = (f"<p>{escape(sentence)}</p>" for sentence in (*self._sentences, *extra))
+        self.words.value = "".join(sentences)
 
     def close(self) -> None:
         """Free every widget."""
@@ -103,7 +118,7 @@ def _script(
 
     def follow(script: Pointer, event: dict[str, Any], _: Any) -> None:
         try:
-            if editor:
+            if editor and event["type"] != "ping":
                 editor.pointer(event)
         finally:
             script.send("done")  # the browser holds back the next event until this arrives

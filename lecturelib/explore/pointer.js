@@ -1,8 +1,9 @@
 // Tells the kernel of presses and drags on a live figure's picture and of the screen's density,
-// and names the figure's parts for screen readers. The picture and the controls are plain
-// ipywidgets, and work without this.
+// tells the reader when the kernel does not answer, and names the figure's parts for screen
+// readers. The picture and the controls are plain ipywidgets, and work without this.
 
 const PATIENCE = 5000; // ms after which an event's answer is taken to be lost
+const NOTICE = 2500; // ms without an answer after which the reader is told
 
 function render({ model, el }) {
   const stop = new AbortController();
@@ -16,7 +17,9 @@ function render({ model, el }) {
     name(root);
     keepArrows(root, stop.signal);
     reportDensity(model, stop.signal);
-    if (model.get("editable")) listen(model, root, picture, stop.signal);
+    pasteMinus(root, stop.signal);
+    const send = connect(model, root, stop.signal);
+    if (model.get("editable")) listen(send, root, picture, stop.signal);
   }, 50);
   return () => {
     clearInterval(timer);
@@ -50,35 +53,65 @@ function keepArrows(root, signal) {
   window.addEventListener("keydown", claim, { capture: true, signal });
 }
 
-function listen(model, root, picture, signal) {
+function pasteMinus(root, signal) {
+  // A browser drops the minus sign of typeset text from what is pasted into a number box.
+  const paste = (event) => {
+    const text = event.clipboardData.getData("text");
+    if (!text.includes("\u2212")) return;
+    event.preventDefault();
+    document.execCommand("insertText", false, text.replaceAll("\u2212", "-"));
+  };
+  root.addEventListener("paste", paste, { signal });
+}
+
+function connect(model, root, signal) {
   // One event is with the kernel at a time. Meanwhile a newer drag replaces an older one, so a
   // slow fit skips places instead of falling behind. Presses are never dropped.
   const queue = [];
   let sentAt = null;
-  let pressed = null;
+  let notice = null;
 
   function flush() {
     if (!queue.length || (sentAt !== null && Date.now() - sentAt < PATIENCE)) return;
     sentAt = Date.now();
+    notice ??= setTimeout(() => root.classList.add("lecturelib-waiting"), NOTICE);
     model.send(queue.shift());
   }
+
+  function send(event) {
+    if (event.type === "drag" && queue.at(-1)?.type === "drag") queue.pop();
+    queue.push(event);
+    flush();
+  }
+
+  function answered() {
+    clearTimeout(notice);
+    root.classList.remove("lecturelib-waiting");
+    sentAt = notice = null;
+    flush();
+  }
+  model.on("msg:custom", answered);
+  signal.addEventListener("abort", () => model.off("msg:custom", answered));
+
+  // A widget is not told that its kernel was shut down, or is busy. So ask when a control is used.
+  const ping = () => sentAt === null && send({ type: "ping" });
+  for (const type of ["pointerdown", "keyup"])
+    root.querySelector(".lecturelib-side").addEventListener(type, ping, { capture: true, signal });
+  for (const type of ["change", "click"])
+    root.querySelector(".lecturelib-editor")?.addEventListener(type, ping, { signal });
+  return send;
+}
+
+function listen(send, root, picture, signal) {
+  let pressed = null;
 
   function post(type, event) {
     // Fractions of the picture mean the same at any zoom or width.
     const box = picture.getBoundingClientRect();
     const x = (event.clientX - box.left) / box.width;
     const y = (event.clientY - box.top) / box.height;
-    if (type === "drag" && queue.at(-1)?.type === "drag") queue.pop();
-    queue.push({ type, x, y, width: box.width, shift: event.shiftKey });
-    flush();
+    send({ type, x, y, width: box.width, shift: event.shiftKey });
   }
-
-  function answered() {
-    sentAt = null;
-    flush();
-  }
-  model.on("msg:custom", answered);
-  signal.addEventListener("abort", () => model.off("msg:custom", answered));
 
   const on = (type, handler) => picture.addEventListener(type, handler, { signal });
   on("pointerdown", (event) => {

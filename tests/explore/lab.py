@@ -89,19 +89,23 @@ class Lab:
     def __init__(self, browser, folder, url, token):
         self.browser, self.folder, self.url, self.token = browser, folder, url, token
 
-    @contextmanager
-    def open(self, cells, app="lab/tree", block=None, **screen):
-        """Open a notebook of these cells. Requests that match the glob ``block`` fail."""
+    def open(self, cells, **options):
+        """Open a new notebook of these cells."""
         name = f"{secrets.token_hex(4)}.ipynb"
         cells = [nbformat.v4.new_code_cell(c) if isinstance(c, str) else c for c in cells]
         metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), self.folder / name)
+        return self.reopen(name, **options)
+
+    @contextmanager
+    def reopen(self, name, app="lab/tree", block=None, **screen):
+        """Open a saved notebook with a new kernel. Requests that match the glob ``block`` fail."""
         context = self.browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | screen)
         context.set_default_timeout(1000 * PATIENCE)
         try:
             if block:
                 context.route(block, lambda route: route.abort())
-            notebook = Notebook(context.new_page())
+            notebook = Notebook(context.new_page(), name)
             notebook.page.goto(f"{self.url}{app}/{name}?token={self.token}&reset")
             notebook.wait_for_kernel()
             yield notebook
@@ -113,8 +117,8 @@ class Lab:
 class Notebook:
     PANEL = "window.jupyterapp?.shell.currentWidget"
 
-    def __init__(self, page):
-        self.page, self.requests = page, []
+    def __init__(self, page, name):
+        self.page, self.name, self.requests = page, name, []
         page.on("request", lambda request: self.requests.append(request.url))
 
     def wait_for_kernel(self):

@@ -121,7 +121,7 @@ def test_every_figure_appears_once_and_fits_a_laptop(notebook, name):
     figure = notebook.figure(index)
     figure.locator("img[alt]").wait_for()
     assert figure.locator("td").count() > 0
-    assert notebook.visit(index).locator(".jp-OutputArea-output").count() == 1
+    assert notebook.visit(index).locator(".jp-OutputArea-output:visible").count() == 1
     assert figure.evaluate("root => root.scrollWidth <= root.clientWidth + 1")
     assert figure.bounding_box()["height"] < 640
     assert "javascript error" not in figure.inner_text()  # what stands for a broken widget

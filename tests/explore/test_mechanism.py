@@ -12,8 +12,8 @@ import pytest
 from PIL import Image
 
 from lecturelib import HardSVM, TooCloseToTellError, UncertifiedWarning, datasets, explore
-from lecturelib.course.record import WIDGET_VIEW
 from lecturelib.explore import live as mechanism
+from lecturelib.explore import outputs
 from lecturelib.explore.page import descendants
 from lecturelib.explore.points import Points
 
@@ -174,19 +174,30 @@ def test_bad_input_is_refused_in_words(live, call, words):
 def test_a_notebook_gets_widgets_picture_and_text_once(monkeypatch):
     shell, shown = SimpleNamespace(execution_count=1), []
     monkeypatch.setattr(mechanism, "get_ipython", lambda: shell)
-    monkeypatch.setattr(mechanism, "publish_display_data", lambda data, _: shown.append(data))
+    monkeypatch.setattr(outputs, "publish_display_data", lambda data, *_, **__: shown.append(data))
     live = explore.margin([[0, 0], [3, 0]], [-1, 1])
     frame = live._page.picture.value
     live._ipython_display_()  # as the value of the same cell
-    [bundle] = shown
-    assert bundle[WIDGET_VIEW]["model_id"] == live._page.root.model_id
+    _, _, view, bundle = shown
+    assert view[outputs.WIDGET_VIEW]["model_id"] == live._page.root.model_id
     assert "margin: 1.500" in bundle["text/plain"]
     assert Image.open(io.BytesIO(bundle["image/png"])).width > 1400  # the numbers widen it
     live.reset()
     assert live._page.picture.value == frame  # taking the still left no trace
     shell.execution_count = 2
     live._ipython_display_()
-    assert len(shown) == 2
+    assert len(shown) == 8
+
+
+def test_a_still_can_leave_out_the_line_on_making_it_live(live):
+    hinted, plain = (Image.open(io.BytesIO(live.still(hint)[0])) for hint in (True, False))
+    assert np.sum(np.array(hinted.convert("L")) < 200) > np.sum(np.array(plain.convert("L")) < 200)
+
+
+def test_text_shows_a_typed_setting_in_full():
+    live = explore.slack([[0, 0], [2, 0]], [-1, 1])
+    live.set(C_mean=1.744)
+    assert ": 1.744\n" in repr(live)
 
 
 def test_frames_leave_nothing_behind():
