@@ -20,6 +20,9 @@ from lecturelib.course.checks.verdict import Verdict
 GRADING = "LECTURELIB_GRADING"
 """The environment variable that makes a check raise unless it passes."""
 
+# Set by nbgrader's Validate button and by its autograder. Both take "no error" for a pass.
+_NBGRADER = "NBGRADER_EXECUTION"
+
 NOT_READY = "Run this cell again once the check above passes."
 
 # The hints of these mistakes quote values, from which a hidden input could be worked out.
@@ -126,7 +129,8 @@ def check(
     """Run the decorated function at once, and display the verdict.
 
     Each parameter of the function names an answer, which is looked up in the notebook. A failure
-    raises nothing, so that Run All carries on, unless ``LECTURELIB_GRADING`` is set.
+    raises nothing, so that Run All carries on, unless ``LECTURELIB_GRADING`` is set or nbgrader is
+    running the notebook.
 
     Parameters
     ----------
@@ -153,7 +157,7 @@ def check(
     latest_runs[test.__name__] = Run(this, verdict, len(test.__globals__.get("In", [])))
     _statuses.update(dict.fromkeys(this.names, verdict.status))
     display(verdict)
-    if verdict.status != "passed" and os.environ.get(GRADING):
+    if verdict.status != "passed" and (os.environ.get(GRADING) or os.environ.get(_NBGRADER)):
         raise CheckFailed(f"{verdict.slip}: {verdict.hint}")
     return None
 
