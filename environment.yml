@@ -13,8 +13,8 @@ dependencies:
   - charset-normalizer>=3.4
   - contourpy>=1.0.5
   - cvxopt>=1.3.2
-  - ipykernel>=6.29
-  - ipywidgets>=8.1
+  - ipykernel>=6.17.1
+  - ipywidgets>=7.7.1
   - jupyterlab>=4.4
   - matplotlib-base>=3.9
   - nbclient>=0.10
@@ -22,7 +22,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2.2
   - pillow>=10.1
-  - psutil>=7.0
+  - psutil>=5.9.5
   - python-calamine>=0.3
   - scikit-learn>=1.6
   - scipy>=1.15

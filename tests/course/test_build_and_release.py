@@ -13,7 +13,7 @@ from lecturelib.course import cli
 from lecturelib.course.assignment import read_assignment, read_notebook
 from lecturelib.course.checks import GRADING, read_verdict
 from lecturelib.course.files import deliver
-from lecturelib.course.launch import kernel_manager
+from lecturelib.course.launch import kernel_manager, private_sockets
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = ["00_start", "01_one", "02_two", "03_three"]
@@ -287,3 +287,33 @@ def test_the_real_course_leaks_nothing_and_no_link_dangles(tmp_path, monkeypatch
     telling = [squeezed for squeezed in passages if len(squeezed) >= 40]
     assert telling
     assert [(name, passages[s]) for s in telling for name in shipped if s in shipped[name]] == []
+
+
+def test_a_release_for_colab_stays_one(course, tmp_path):
+    out, plain = tmp_path / "out", tmp_path / "plain"
+    assert cli.main(["release", str(out), "--colab", "https://example.org/a"]) == 1
+    assert not out.exists()
+    cli.main(["release", str(out), "--chapters", "1", "--colab", "https://github.com/uni/svm"])
+    cli.main(["release", str(out), "--chapters", "2"])
+    cli.main(["release", str(plain), "--chapters", "1-2"])
+    colab = "https://colab.research.google.com/github/uni/svm/blob/main"
+    assert f"{colab}/notebooks/00_start.ipynb" in (out / "README.md").read_text(encoding="utf-8")
+    names = [name for name in contents(plain) if name.endswith(".ipynb")]
+    assert len(names) == 5
+    for name in names:
+        notebook = read_notebook(out / name)
+        nbformat.validate(notebook)
+        link, set_up, *rest = notebook.cells
+        assert f"[Open in Colab]({colab}/{name})" in link.source and "%pip" in set_up.source
+        assert [c.source for c in rest] == [c.source for c in read_notebook(plain / name).cells]
+
+
+def test_nbgraders_validate_button_fails_the_checks_that_fail(course):
+    validator = pytest.importorskip("nbgrader.validator").Validator()
+    sheet = read_assignment(course / "solutions/01_one.ipynb").student_copy()
+    next(cell for cell in sheet.cells if cell.id == "count-01-one").source = "n = 3"
+    nbformat.write(sheet, course / "sheet.ipynb")
+    with private_sockets() as sockets:
+        validator.config.KernelManager.update(sockets)
+        [failed] = validator.validate(str(course / "sheet.ipynb"))["failed"]
+    assert "def test(f)" in failed["source"] and "Replace the `raise` line" in failed["raw_error"]
