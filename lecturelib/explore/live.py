@@ -21,6 +21,7 @@ from lecturelib.explore.page import Page, written
 from lecturelib.explore.points import Points
 from lecturelib.explore.renamed import Renamed
 
+_HINT = "To make this figure live, run the cells from the top down to this one."
 _ONE_CLASS = (
     "Only one class is left, so there is nothing to separate. Relabel a point, or press Reset."
 )
@@ -169,7 +170,7 @@ class Live:
         With ``hint``, the picture says how to make the figure live.
         """
         with self._lock:
-            notes = [self.message, "Run the cell to make it live." if hint else ""]
+            notes = [self.message, _HINT if hint else ""]
             words = "\n\n".join(textwrap.fill(note, 32) for note in notes if note)
             return self._canvas.still(self._rows(), words)
 

@@ -62,7 +62,10 @@ class SliderRow(widgets.HBox):
         return f"{self.control.value:.12g}"
 
     def _show(self) -> None:
-        self.handle.value, self.box.value = self._position(), self._text()
+        # A correction of rounding errors alone would pull the handle back during a drag.
+        if self._nearest_stop(self.handle.value) != self._position():
+            self.handle.value = self._position()
+        self.box.value = self._text()
 
     def _moved(self, change: Any) -> None:
         # The handle stands at the stop nearest to a typed value, and must not replace that value.
