@@ -161,13 +161,7 @@ def regions(
     """
     across, up, nodes = grid(ax, resolution)
     classes, nodes = np.asarray(model.classes_), as_fitted(model, nodes)
-    if hasattr(model, "class_scores"):
-        scores = np.asarray(model.class_scores(nodes), dtype=float).T
-    elif hasattr(model, "decision_function"):
-        f = model.decision_function(nodes)
-        scores = f.T if f.ndim == 2 else np.array([-f, f])
-    else:
-        scores = (model.predict(nodes) == classes[:, None]).astype(float)
+    scores = _class_scores(model, nodes)
     artists: list[Artist] = []
     lines: list[Any] = []
     for c, color in enumerate(colors or colors_of(classes, classes)):
@@ -178,6 +172,20 @@ def regions(
             artists += _fill(ax, contours.filled(0, np.inf), color=style.tint(color, 0.15))
             lines += contours.lines(0)
     return artists + (_trace(ax, lines, color=style.INK, linewidth=1.3) if borders else [])
+
+
+def _class_scores(model: Any, X: Any) -> np.ndarray:
+    """A row of scores for each class, of which the highest is that of the predicted class."""
+    if hasattr(model, "class_scores"):
+        return np.asarray(model.class_scores(X), dtype=float).T
+    classes, predicted = np.asarray(model.classes_), model.predict(X)
+    if hasattr(model, "decision_function"):
+        f = model.decision_function(X)
+        scores = f.T if f.ndim == 2 else np.array([-f, f])
+        # Some models give a score for each pair of classes, or do not predict the highest score.
+        if len(scores) == len(classes) and np.all(classes[scores.argmax(axis=0)] == predicted):
+            return scores
+    return (predicted == classes[:, None]).astype(float)
 
 
 def where_positive(

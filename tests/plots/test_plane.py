@@ -58,6 +58,16 @@ def test_regions_are_tinted_by_the_prediction(model, k):
         assert color_at(plt.gca(), center + 1.2) == style.tint(style.COLORS[c], 0.15)
 
 
+@pytest.mark.parametrize("k", [3, 4])
+def test_regions_follow_the_prediction_when_the_scores_are_for_pairs(k):
+    centers = np.array([(0, 0), (6, 0), (3, 5), (9, 5)])[:k]
+    X, y = datasets.blobs(40, centers, spread=0.2)
+    model = make_pipeline(SVC(kernel="linear", decision_function_shape="ovo")).fit(X, y)
+    plots.regions(X, y, model, limits=((-3, 12), (-3, 8)))
+    for c, center in enumerate(centers):
+        assert color_at(plt.gca(), center + 1.2) == style.tint(style.COLORS[c], 0.15)
+
+
 def test_slack_segments_run_straight_to_the_right_margin():
     X, y = [[0, 0], [3, 1], [-2, 2], [-0.5, 3]], [1, 1, 1, -1]
     plots.decision_boundary(X, y, plots.Line([0.5, 0]), slack=True)
