@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from lecturelib.course import CourseError
+from lecturelib.course.markdown import LINK
 
 NOTEBOOKS = "[0-9][0-9]_*.ipynb"
 # Named one by one, so that an instructor's own notes in docs/ never reach a student.
@@ -26,11 +27,6 @@ In an exercise notebook, write each answer where it says `YOUR CODE HERE` or `YO
 and run the check below it. Marking adds hidden checks on other inputs. Before you hand the notebook
 in, choose *Kernel > Restart Kernel and Run All Cells*, and save.
 """
-
-# Asking for a suffix, and no scheme, leaves alone web links and code such as f[i](x).
-_LINK = re.compile(
-    r"(?<!!)\[([^\[\]]*)\]\(([^():#\s]+\.(?:ipynb|md|py|yml|toml|txt|csv|LICENSE))(?:#[^()\s]*)?\)"
-)
 
 
 def student_files(course: Path, notebooks: Mapping[str, bytes], opening: str) -> dict[str, bytes]:
@@ -51,7 +47,7 @@ def student_files(course: Path, notebooks: Mapping[str, bytes], opening: str) ->
 
 def without_links(text: str) -> str:
     """Return Markdown as it reads in a folder that has none of the files that it links to."""
-    return _LINK.sub(r"\1", text)
+    return LINK.sub(lambda link: link["text"] if link["path"] else link[0], text)
 
 
 def _parse(name: str, content: bytes) -> tuple[dict, list[dict]]:
@@ -73,14 +69,16 @@ def _without_dead_links(name: str, content: bytes, present: Collection[str]) -> 
     """Turn each link to a file that is not `present` into plain text."""
 
     def replace(link: re.Match[str]) -> str:
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link[2])))
-        return link[0] if target in present else link[1]
+        if not link["path"]:
+            return link[0]
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link["path"])))
+        return link[0] if target in present else link["text"]
 
     if name.endswith(".md"):
-        return _LINK.sub(replace, content.decode("utf-8")).encode("utf-8")
+        return LINK.sub(replace, content.decode("utf-8")).encode("utf-8")
     notebook, cells = _parse(name, content)
     for cell in cells:
-        cell["source"] = _LINK.sub(replace, "".join(cell["source"])).splitlines(keepends=True)
+        cell["source"] = LINK.sub(replace, "".join(cell["source"])).splitlines(keepends=True)
     # As Jupyter saves it, so that git sees only the lines that differ.
     text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
     return f"{text}\n".encode()

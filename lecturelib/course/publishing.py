@@ -2,13 +2,10 @@
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lecturelib.course import CourseError
+from lecturelib.course.markdown import markdown as markdown
 from lecturelib.course.material import chapters as chapters
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 MATHJAX_PACKAGE = "sphinx-mathjax-offline"
 # The menu's accessibility tools are fetched on demand. Screen readers get MathML without them.
@@ -22,14 +19,6 @@ def require(*modules: str) -> None:
             f"This command needs {', '.join(missing)}. Install lecturelib again with its book "
             'extra; in a copy of the course, run: python -m pip install -e ".[book]"'
         )
-
-
-def markdown() -> "MarkdownIt":
-    """Return a parser for the Markdown of a notebook, with its tables and maths."""
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
-
-    return MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, allow_labels=False)
 
 
 def mathjax() -> Path:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from lecturelib.course.markdown import markdown
 
 ROOT = Path(__file__).parents[2]
 RECORDED = ["notebooks/**/*.ipynb", "solutions/**/*.ipynb"]
@@ -24,7 +24,7 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture(scope="session")
 def prose():
     """A function from a page to its Markdown, as (text, tokens) for each cell."""
-    parser = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, double_inline=True)
+    parser = markdown()
 
     def read(path):
         if path.suffix == ".ipynb":

@@ -6,15 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from urllib.parse import unquote
 
-from lecturelib.course.publishing import markdown
-
-# Code, maths and escapes are matched first, so that f[i](x) within them is no link.
-_LINK = re.compile(
-    r"\\.|(?P<fence>`+|\$\$?).+?(?P=fence)"
-    r"|(?<!!)\[(?P<text>[^\[\]]*)\]"
-    r"\((?P<path>[^():#\s]*)(?:#(?P<heading>(?:[^()\s]|\([^()\s]*\))*))?\)",
-    re.DOTALL,
-)
+from lecturelib.course.markdown import LINK, markdown
 
 
 def slug(title: str) -> str:
@@ -42,7 +34,7 @@ def headings(texts: Iterable[str]) -> dict[str, str]:
 
 def targets(page: str, text: str) -> Iterator[str]:
     """Yield the files that `text` links to, counting from the top of the course."""
-    return (_target(page, link) for link in _LINK.finditer(text) if link["path"])
+    return (_target(page, link) for link in LINK.finditer(text) if link["path"])
 
 
 def relink(page: str, text: str, book: Mapping[str, Mapping[str, str]]) -> str:
@@ -62,7 +54,7 @@ def relink(page: str, text: str, book: Mapping[str, Mapping[str, str]]) -> str:
         name = slug(unquote(link["heading"]))
         return f"[{link['text']}]({link['path']}#{known.get(name, name)})"
 
-    return _LINK.sub(replace, text)
+    return LINK.sub(replace, text)
 
 
 def _target(page: str, link: re.Match[str]) -> str:

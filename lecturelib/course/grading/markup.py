@@ -12,7 +12,8 @@ from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from lecturelib.course.markdown import markdown
 
 # latex2mathml copies \text, \href and \style through unescaped, so its tree is written out here.
 _ATTRIBUTES = {
@@ -59,8 +60,7 @@ def _image(renderer: Any, tokens: Any, index: int, options: Any, env: dict[str, 
 
 
 def _parser(trusted: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": trusted}).enable("table")
-    parser.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(amsmath_plugin)
+    parser = markdown(html=trusted).use(amsmath_plugin)
     for name in ("math_inline", "math_inline_double", "math_block", "amsmath"):
         parser.add_render_rule(
             name,

@@ -11,7 +11,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from lecturelib.course.publishing import markdown
+from lecturelib.course.markdown import markdown
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -21,6 +21,7 @@ TAG = "slide"
 _LISTS = ("bullet_list", "ordered_list")
 _MATHS = {
     "math_inline": r'<span class="math">\({}\)</span>',
+    "math_inline_double": r'<span class="math">\[{}\]</span>',
     "math_block": r'<div class="math">\[{}\]</div>',
 }
 _LEAD_IN = 80  # a paragraph of up to this many characters before a list is taken to introduce it
