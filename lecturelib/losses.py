@@ -7,7 +7,7 @@ __all__ = ["check_cost", "hinge", "logistic", "multiclass_hinge", "squared_hinge
 
 
 def zero_one(z: ArrayLike) -> np.ndarray:
-    """1 where z ≤ 0, else 0. A point on the boundary counts as an error.
+    """1 where z ≤ 0, else 0. A point on the decision boundary counts as an error.
 
     Examples
     --------
@@ -40,7 +40,7 @@ def squared_hinge(z: ArrayLike) -> np.ndarray:
 
 
 def logistic(z: ArrayLike) -> np.ndarray:
-    """log₂(1 + exp(−z)). In base 2 it is 1 at z = 0, and so bounds the zero-one loss.
+    """log₂(1 + exp(−z)). In base 2 it is 1 at z = 0, and so is at least the zero-one loss.
 
     Examples
     --------
@@ -79,8 +79,8 @@ def multiclass_hinge(scores: ArrayLike, y: ArrayLike, cost: ArrayLike | None = N
             f"y must hold columns of scores: whole numbers from 0 to {k - 1}. "
             "np.searchsorted(model.classes_, y) turns labels into these."
         )
-    lead = scores - scores[np.arange(n), y][:, None]
-    return np.max(check_cost(cost, k)[:, y].T + lead, axis=1)
+    difference = scores - scores[np.arange(n), y][:, None]
+    return np.max(check_cost(cost, k)[:, y].T + difference, axis=1)
 
 
 def check_cost(cost: ArrayLike | None, k: int) -> np.ndarray:
@@ -112,7 +112,7 @@ def check_cost(cost: ArrayLike | None, k: int) -> np.ndarray:
     for wrong, rule in [
         (~np.isfinite(delta), "Each cost must be finite: give the worst mistake a large number."),
         (delta < 0, "A cost cannot be negative: that would reward a mistake. Use 0 or more."),
-        (np.diag(np.diag(delta) != 0), "A right answer costs nothing: set the diagonal to 0."),
+        (np.diag(np.diag(delta) != 0), "A correct prediction has no cost: set the diagonal to 0."),
     ]:
         if wrong.any():
             i, j = np.argwhere(wrong)[0]

@@ -74,19 +74,22 @@ class ConfusionMatrix:
         return Outcomes(tp, fp, fn, int(self.counts.sum()) - tp - fp - fn)
 
     def accuracy(self, label: Any = None) -> float:
-        """The share of right predictions; given a label, for that class against the rest."""
+        """The fraction of correct predictions; given a label, for that class against the rest."""
         if label is None:
             return _ratio(self.counts.trace(), self.counts.sum())
         tp, _, _, tn = self.outcomes(label)
         return _ratio(tp + tn, self.counts.sum())
 
     def precision(self, label: Any) -> float:
-        """TP/(TP + FP): of the points predicted to be ``label``, the share that are."""
+        """TP/(TP + FP): of the points predicted to be ``label``, the fraction that are."""
         tp, fp, _, _ = self.outcomes(label)
         return _ratio(tp, tp + fp)
 
     def recall(self, label: Any) -> float:
-        """TP/(TP + FN): of the points that are ``label``, the share that were found."""
+        """TP/(TP + FN): the fraction of the points of class ``label`` that are predicted to be it.
+
+        It is also called the true positive rate, or sensitivity.
+        """
         tp, _, fn, _ = self.outcomes(label)
         return _ratio(tp, tp + fn)
 
@@ -103,12 +106,16 @@ class ConfusionMatrix:
         return _ratio(alpha * tp + (1 - alpha) * tn, self.counts.sum())
 
     def balanced_error(self, label: Any) -> float:
-        """The mean of the error rates on the positives and on the negatives. Lower is better."""
+        """The mean of the false negative rate and the false positive rate. Lower is better."""
         tp, fp, fn, tn = self.outcomes(label)
         return (_ratio(fn, tp + fn) + _ratio(fp, fp + tn)) / 2
 
     def risk(self, cost: ArrayLike | None = None) -> float:
-        """The mean cost of a prediction, with Δ as ``cost[predicted, actual]`` (or zero-one)."""
+        """The empirical risk: the mean cost of the predictions that were counted.
+
+        Δ is ``cost[predicted, actual]``, and zero-one by default. On test data this estimates the
+        risk, which is the expected cost on a new point.
+        """
         return _ratio(np.sum(check_cost(cost, len(self.labels)) * self.counts), self.counts.sum())
 
     def per_class(self) -> pd.DataFrame:
@@ -170,7 +177,7 @@ def confusion_matrix(
 
 
 def by_threshold(y_true: ArrayLike, scores: ArrayLike, positive: Any) -> pd.DataFrame:
-    """The points of the precision-recall and ROC curves: a row for each threshold that matters.
+    """The points of the precision-recall and ROC curves: a row for each distinct score.
 
     Parameters
     ----------

@@ -1,4 +1,4 @@
-"""Live figures of three or four classes: the greedy methods, and the joint one beside them."""
+"""Live figures of several classes: the greedy methods, and the multiclass SVM beside them."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ _METHODS = {"one-versus-all": OneVsAll, "all-pairs": AllPairs}
 
 
 def greedy(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) -> Live:
-    """Choose `OneVsAll` or `AllPairs`, and λ. See each member's line, and where they disagree.
+    """Choose `OneVsAll` or `AllPairs`, and λ. See the binary classifiers and their conflicts.
 
     y holds up to three classes. The arguments are as in `margin`.
 
@@ -39,25 +39,30 @@ def greedy(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) ->
             multiclass.binary_boundaries(ax, model, 2)
         points.cross(ax, wrong := model.predict(X) != y)
         nodes = layers.grid(ax, RESOLUTION)[2]
-        undecided = multiclass.picked_by_signs(model, np.vstack([X, nodes])).sum(axis=1) != 1
+        ambiguous = multiclass.picked_by_signs(model, np.vstack([X, nodes])).sum(axis=1) != 1
         frame.numbers = {
             "training mistakes": wrong.sum(),
-            "points left open": undecided[: len(X)].sum(),
-            "share of the picture left open": undecided[len(X) :].mean(),
-            "least margin of a member": min(each.margin_ for each in model.estimators_),
+            "ambiguous points": ambiguous[: len(X)].sum(),
+            "ambiguous fraction of the area": ambiguous[len(X) :].mean(),
+            "smallest binary margin": min(each.margin_ for each in model.estimators_),
         }
 
     settings = {
         "method": controls.choice("method", list(_METHODS)),
         "lam": controls.log_slider("λ", 1e-2, 1e-5, 10),
-        "settled": controls.switch("settle the open places by the scores"),
+        "settled": controls.switch("show the final decision boundary"),
     }
-    title = "Each member draws its line alone"
-    return Live(title, draw, settings, points, setup=points.pin, legend_rows=3)
+    former = {
+        "points left open": "ambiguous points",
+        "share of the picture left open": "ambiguous fraction of the area",
+        "least margin of a member": "smallest binary margin",
+    }
+    title = "The binary classifiers are trained separately"
+    return Live(title, draw, settings, points, setup=points.pin, legend_rows=3, former=former)
 
 
 def joint(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) -> Live:
-    """A greedy method beside `MulticlassSVM`, at one λ. The model is the joint one.
+    """A greedy method beside `MulticlassSVM`, at one λ. The model is the `MulticlassSVM`.
 
     y holds up to six classes. The arguments are as in `margin`.
 
@@ -91,7 +96,7 @@ def joint(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) -> 
         "lam": controls.log_slider("λ", 1e-2, 1e-5, 10),
         "bias": controls.switch("give the joint model offsets"),
     }
-    title = "Trained apart, and trained together"
+    title = "Greedy training beside joint (end-to-end) training"
     return Live(
         title, draw, settings, points, setup=setup, panels=2, size=(8.4, 3.8), legend_rows=1
     )

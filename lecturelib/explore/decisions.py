@@ -1,4 +1,4 @@
-"""Live figures of decisions and their prices: a threshold, and a cost matrix."""
+"""Live figures of decisions: a threshold, and a matrix of misclassification costs."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,10 +12,10 @@ from lecturelib.explore import controls
 from lecturelib.explore.classes import RESOLUTION
 from lecturelib.explore.live import Frame, Live
 from lecturelib.explore.points import Points
-from lecturelib.plots import decisions, layers, style
+from lecturelib.plots import decisions, layers, multiclass, style
 
 
-def threshold(y: ArrayLike, scores: ArrayLike, positive: Any) -> Live:
+def threshold(y: ArrayLike, scores: ArrayLike, positive: Any, *, curves: bool = True) -> Live:
     """Move the threshold t: a point is predicted positive when its score is at least t.
 
     The model is the `metrics.ConfusionMatrix` at t, whose labels are True (positive) and False.
@@ -28,6 +28,8 @@ def threshold(y: ArrayLike, scores: ArrayLike, positive: Any) -> Live:
         Such as f(x).
     positive : label
         The class that a high score stands for.
+    curves : bool
+        Show the precision-recall and ROC curves. If False, show the confusion matrix instead.
 
     Examples
     --------
@@ -43,24 +45,31 @@ def threshold(y: ArrayLike, scores: ArrayLike, positive: Any) -> Live:
     start = 0 if f.min() <= 0 <= f.max() else np.median(f)
     slider = controls.slider("threshold t", start, f.min() - step, f.max() + step, step)
 
-    def setup(strips: Axes, *curves: Axes) -> None:
+    def setup(strips: Axes, *others: Axes) -> None:
         decisions.score_strips(y, f, {}, title="scores", ax=strips)
         strips.set_xlim(slider.min - 5 * step, slider.max + 5 * step)
         strips.tick_params(axis="y", labelleft=False)  # the legend names the classes
-        strips.set_box_aspect(1)
-        decisions.tradeoffs(curve, ax=curves)
+        if curves:
+            strips.set_box_aspect(1)
+            decisions.tradeoffs(curve, ax=others)
+        else:
+            decisions.confusion_axes(others[0], ["positive", "negative"], "confusion matrix")
 
     def draw(frame: Frame, t: float) -> None:
-        strips, precision_recall, roc = frame.axes
+        strips, *others = frame.axes
         row = curve[curve.threshold >= t].iloc[-1]
         frame.model = m = metrics.ConfusionMatrix(
             [[row.tp, row.fp], [row.fn, row.tn]], [True, False]
         )
         tp, fp, fn, tn = m.outcomes(True)
         strips.axvline(t, color=style.ACCENT, linewidth=1.8, label="threshold", zorder=4)
-        look: dict[str, Any] = dict(color=style.ACCENT, markersize=9, markeredgecolor="white")
-        precision_recall.plot(row.recall, row.precision, "o", **look)
-        roc.plot(row.false_positive_rate, row.recall, "o", **look)
+        if curves:
+            precision_recall, roc = others
+            look: dict[str, Any] = dict(color=style.ACCENT, markersize=9, markeredgecolor="white")
+            precision_recall.plot(row.recall, row.precision, "o", **look)
+            roc.plot(row.false_positive_rate, row.recall, "o", **look)
+        else:
+            decisions.confusion_cells(others[0], m, positive=True)
         frame.numbers = {
             "true positives": tp,
             "false positives": fp,
@@ -76,8 +85,9 @@ def threshold(y: ArrayLike, scores: ArrayLike, positive: Any) -> Live:
         elif not fn + tn:
             frame.words.append("Everything is predicted positive.")
 
-    title = "One threshold trades precision for recall"
-    return Live(title, draw, {"t": slider}, setup=setup, panels=3, size=(8.4, 3.3), legend_rows=1)
+    title = "The threshold sets the trade-off between precision and recall"
+    layout: dict[str, Any] = dict(panels=3 if curves else 2, size=(8.4, 3.3), legend_rows=1)
+    return Live(title, draw, {"t": slider}, setup=setup, **layout)
 
 
 def costs(
@@ -88,7 +98,9 @@ def costs(
     test: Any = None,
     names: Sequence[str] | None = None,
 ) -> Live:
-    """Edit Δ, and see the mistakes move. The model is ``MulticlassSVM(lam=0.01, bias=True)``.
+    """Edit Δ and see which mistakes change. The model is ``MulticlassSVM(lam=0.01, bias=True)``.
+
+    The decision boundary for the zero-one cost is dotted. "Mean cost" is the empirical risk.
 
     Parameters
     ----------
@@ -116,7 +128,7 @@ def costs(
         return svm, metrics.confusion_matrix(y_test, svm.predict(X_test), labels)
 
     table = controls.CostTable(losses.check_cost(cost, k), labels)
-    plain = fit(None)[1]
+    zero_one, plain = fit(None)
     darkest = 2 * plain.counts[~np.eye(k, dtype=bool)].max(initial=1)
 
     def setup(left: Axes, right: Axes) -> None:
@@ -127,13 +139,14 @@ def costs(
     def draw(frame: Frame, cost: list[list[float]]) -> None:
         left, right = frame.axes
         if not np.any(cost):
-            raise ValueError("Every mistake is free, so no class is preferred. Give one a cost.")
+            raise ValueError("Every cost is 0, so no class is preferred. Make one cost positive.")
         frame.model, m = fit(cost)
         layers.regions(left, frame.model, RESOLUTION)
+        multiclass.dotted_boundary(left, zero_one, "trained with zero-one", RESOLUTION)
         decisions.confusion_cells(right, m, darkest)
         frame.numbers = {
-            "risk, trained with this Δ": m.risk(cost),
-            "risk, trained with zero-one": plain.risk(cost),
+            "mean cost, trained with this Δ": m.risk(cost),
+            "mean cost, trained with zero-one": plain.risk(cost),
             "accuracy, trained with this Δ": m.accuracy(),
             "accuracy, trained with zero-one": plain.accuracy(),
         }
@@ -141,6 +154,8 @@ def costs(
         if never:
             frame.words.append(f"Nothing is predicted to be {' or '.join(never)}.")
 
-    title = "The borders move away from the costly mistakes"
+    trained = ("trained with this Δ", "trained with zero-one")
+    former = {f"risk, {how}": f"mean cost, {how}" for how in trained}
+    title = "The costs Δ change the decision boundary"
     look: dict[str, Any] = dict(setup=setup, panels=2, size=(8.4, 3.6), legend_rows=1)
-    return Live(title, draw, {"cost": table}, points, **look)
+    return Live(title, draw, {"cost": table}, points, former=former, **look)

@@ -1,4 +1,4 @@
-"""The mistakes that a classifier makes, and how a threshold trades one kind for the other."""
+"""The mistakes that a classifier makes, and how they depend on its threshold."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
@@ -16,7 +16,7 @@ from lecturelib.plots import grids, layers, style
 _DASHES = ("-", "--", "-.")
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _RIGHT = style.tint(style.MUTED, 0.2)
-# By whether the prediction is positive, and whether the truth is.
+# By whether the prediction is positive, and whether the actual class is.
 _OUTCOMES = {
     (True, True): ("TP", style.tint(style.COLORS[2], 0.4)),
     (True, False): ("FP", style.tint(style.ACCENT, 0.35)),
@@ -97,7 +97,7 @@ def score_strips(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> None:
-    """Draw each point at its score, in a strip for its actual class, and rule named thresholds.
+    """Draw each point at its score, in a strip for its actual class, and a line at each threshold.
 
     Examples
     --------
@@ -142,7 +142,7 @@ def tradeoffs(
     >>> tradeoffs(metrics.by_threshold([1, -1, 1], [2, 1, -1], positive=1), {"default": 0})
     """
     left, right = style.panels(2, title, size=(4.2, 3.9)) if ax is None else ax
-    share = curve.precision.iloc[-1]  # with everything called positive
+    share = curve.precision.iloc[-1]  # with every point predicted positive
     views = (
         (left, "precision-recall curve", "recall", "precision", [share, share]),
         (right, "ROC curve", "false_positive_rate", "recall", [0, 1]),
@@ -150,7 +150,7 @@ def tradeoffs(
     for panel, heading, across, up, chance in views:
         style.axes(panel).set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), aspect="equal")
         panel.plot(curve[across], curve[up], color=style.INK, linewidth=1.6)
-        panel.plot([0, 1], chance, ":", color=style.MUTED, label="guessing")
+        panel.plot([0, 1], chance, ":", color=style.MUTED, label="random scores")
         marks = zip((thresholds or {}).items(), cycle(style.SERIES), cycle("osDv"))
         for (name, t), color, marker in marks:
             row = curve[curve.threshold >= t].iloc[-1]

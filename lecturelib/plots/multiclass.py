@@ -1,18 +1,19 @@
-"""Several classes in the plane: the members of a greedy model, its ties, and class vectors."""
+"""Several classes in the plane: binary classifiers, their ties, and the class weight vectors."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
 from lecturelib.plots import layers, plane, style
 
-_DASHES = ("solid", "dashed", "dashdot")
-_TIED = style.tint(style.ACCENT, 0.4)
+_TIED = style.tint(style.ACCENT, 0.3)
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,9 @@ def binary_classifiers(
     names: Sequence[str] | None = None,
     ax: Sequence[Axes] | None = None,
 ) -> None:
-    """Draw each binary member of a fitted `OneVsAll` or `AllPairs` in a panel of its own.
+    """Draw each binary classifier of a fitted `OneVsAll` or `AllPairs` in a panel of its own.
 
-    Points that a member never saw are faint. The other arguments are as in `compare`.
+    Points that a classifier was not trained on are faint. The other arguments are as in `compare`.
 
     Examples
     --------
@@ -41,12 +42,10 @@ def binary_classifiers(
     >>> binary_classifiers(X, y, AllPairs(SoftSVM()).fit(X, y))
     """
     tasks = _tasks(model)
-    styles = style.class_styles(model.classes_)
     panels = style.panels(len(tasks), title) if ax is None else ax
-    for panel, (heading, sides, member) in zip(panels, tasks, strict=True):
+    for panel, (heading, sides, binary) in zip(panels, tasks, strict=True):
         points, labels, panel = plane.prepare(X, y, heading, names, None, panel, model)
-        colors = [style.MUTED if side is None else styles[side][0] for side in sides]
-        layers.decision_boundary(panel, member, colors=colors)
+        layers.decision_boundary(panel, binary, colors=_colors(model, sides))
         seen = np.isin(labels, model.classes_ if sides[0] is None else sides)
         for faint in layers.points(panel, points[~seen], labels[~seen], model.classes_, alpha=0.2):
             faint.set_label("_unseen")
@@ -65,7 +64,7 @@ def ambiguous_regions(
     limits: style.Limits | None = None,
     ax: Axes | None = None,
 ) -> None:
-    """Draw the lines of a greedy model's members, and where their signs pick no single class.
+    """Draw the boundary of each binary classifier, and where their signs pick no single class.
 
     The arguments are as in `regions`.
 
@@ -77,9 +76,9 @@ def ambiguous_regions(
     """
     X, y, ax = plane.prepare(X, y, title, names, limits, ax, model)
     across, up, nodes = layers.grid(ax, 400)
-    claimed = picked_by_signs(model, nodes)
+    picked = picked_by_signs(model, nodes)
     for c, (color, _) in enumerate(style.class_styles(model.classes_).values()):
-        wins = (claimed[:, c] & (claimed.sum(axis=1) == 1)).reshape(across.shape)
+        wins = (picked[:, c] & (picked.sum(axis=1) == 1)).reshape(across.shape)
         layers.where_positive(ax, across, up, wins - 0.5, color=style.tint(color, 0.15))
     layers.points(ax, X, y, model.classes_)
     binary_boundaries(ax, model)
@@ -108,7 +107,9 @@ def class_vectors(
     if W.shape != (len(classes), 2):
         raise ValueError(f"W has shape {W.shape}. Give a row of 2 weights for each class in y.")
     reach = np.median(np.hypot(*plane.check(X, y)[0].T))
-    arrows = W * 0.65 * reach / (np.hypot(*W.T).max() or 1)
+    # Narrow regions have no room beside an arrow, so it is shorter and is named beyond its tip.
+    narrow = len(classes) > 4
+    arrows = W * (0.4 if narrow else 0.65) * reach / (np.hypot(*W.T).max() or 1)
     if limits is None:
         ax = style.axes(ax)
         style.frame(ax, np.vstack([X, 1.1 * arrows, [0, 0]]))
@@ -118,11 +119,12 @@ def class_vectors(
     for (label, (color, _)), tip in zip(style.class_styles(classes).items(), arrows, strict=True):
         look = dict(arrowstyle="-|>", color=color, linewidth=2, shrinkA=0, shrinkB=0)
         ax.annotate("", tuple(tip), (0, 0), arrowprops=look, zorder=2)
-        if len(classes) <= 4:  # more names than this would crowd the origin
-            name = f"$w_{{{label}}}$" if isinstance(label, int) else style.literal(label)
-            beside = tuple(13 * tip[::-1] * [1, -1] / (np.hypot(*tip) or 1))
-            text = ax.annotate(name, tuple(tip), beside, textcoords="offset points")
-            text.set(ha="center", va="center", bbox=dict(color=style.tint(color, 0.15), pad=0.5))
+        name = f"$w_{{{label}}}$" if isinstance(label, int) else style.literal(label)
+        away = 8 * tip if narrow else 12 * tip[::-1] * [1, -1]
+        offset = tuple(away / (np.hypot(*tip) or 1))
+        text = ax.annotate(name, tuple(tip), offset, textcoords="offset points")
+        text.set(ha="center", va="center", color=style.INK, zorder=5)
+        text.set_path_effects([withStroke(linewidth=3, foreground=style.tint(color, 0.15))])
     layers.origin(ax)
     style.legend(ax)
 
@@ -130,7 +132,7 @@ def class_vectors(
 def score_bars(
     cases: Mapping[str, ArrayLike], actual: int, cost: ArrayLike, *, title: str | None = None
 ) -> None:
-    """Draw the multiclass hinge of one point, for each named list of class scores.
+    """Draw the multiclass hinge loss of one point, for each named list of class scores.
 
     ``actual`` is the point's class, and ``cost[predicted, actual]`` is Δ.
 
@@ -143,15 +145,15 @@ def score_bars(
     k = len(extra)
     colors = [style.tint(color, 0.75) for color, _ in style.class_styles(range(k)).values()]
     for ax, name, scores in zip(style.panels(len(cases), title), cases, every, strict=True):
-        rival = (scores + extra).argmax()
-        level, top = scores[actual], scores[rival] + extra[rival]
+        largest = (scores + extra).argmax()
+        level, top = scores[actual], scores[largest] + extra[largest]
         ax.bar(range(k), scores, 0.6, color=colors)
         look: dict[str, Any] = dict(color="white", edgecolor=style.RULE, hatch="///")
-        ax.bar(range(k), extra, 0.6, bottom=scores, **look)[0].set_label("the cost Δ")
-        ax.axhline(level, color=style.INK, linestyle="dashed", linewidth=1, label="true score")
-        ax.plot([rival] * 2, [level, top], color=style.ACCENT, lw=5, label="loss")
+        ax.bar(range(k), extra, 0.6, bottom=scores, **look)[0].set_label("cost Δ")
+        ax.axhline(level, color=style.INK, ls="dashed", lw=1, label="score of the actual class")
+        ax.plot([largest] * 2, [level, top], color=style.ACCENT, lw=5, label="loss")
         ax.lines[-1].set_solid_capstyle("butt")
-        ax.set_xticks(range(k), [f"{c} (true)" if c == actual else str(c) for c in range(k)])
+        ax.set_xticks(range(k), [f"{c} (actual)" if c == actual else str(c) for c in range(k)])
         ax.set_ylim(min(0, every.min()), 1.08 * (every + extra).max())
         style.label(
             ax,
@@ -162,28 +164,47 @@ def score_bars(
 
 
 def binary_boundaries(ax: Axes, model: Any, resolution: int = 100) -> list[Artist]:
-    """A layer: the boundary of each member of a fitted `OneVsAll` or `AllPairs`."""
+    """A layer: the boundary of each binary classifier of a fitted `OneVsAll` or `AllPairs`.
+
+    Each line alternates the colours of its two classes, with white for "the rest". Black lines
+    are kept for the whole model's decision boundary and for margin boundaries.
+    """
     across, up, nodes = layers.grid(ax, resolution)
     artists: list[Artist] = []
-    for i, (name, _, member) in enumerate(_tasks(model)):
-        f = member.decision_function(layers.as_fitted(member, nodes)).reshape(across.shape)
-        look: dict[str, Any] = {"color": style.INK, "linewidth": 1.2, "linestyle": _DASHES[i % 3]}
-        artists += layers.where_zero(ax, across, up, f, **look)
+    for name, sides, binary in _tasks(model):
+        f = binary.decision_function(layers.as_fitted(binary, nodes)).reshape(across.shape)
+        negative, positive = _colors(model, sides, rest="white")
+        look: dict[str, Any] = dict(color=positive, gapcolor=negative, lw=2, linestyle=(0, (3, 2)))
+        if f.min() < 0 < f.max():  # matplotlib cannot draw an empty collection with a gapcolor
+            artists += layers.where_zero(ax, across, up, f, **look)
         artists += ax.plot([], [], label=name, **look)
     return artists
 
 
+def dotted_boundary(ax: Axes, model: Any, label: str, resolution: int = 100) -> list[Artist]:
+    """A layer: the decision boundary of a model with ``class_scores``, dotted, for comparison."""
+    across, up, nodes = layers.grid(ax, resolution)
+    scores = model.class_scores(layers.as_fitted(model, nodes))
+    best = scores.argmax(axis=1)
+    look: dict[str, Any] = {"color": style.INK, "linewidth": 1.3, "linestyle": "dotted"}
+    artists: list[Artist] = [*ax.plot([], [], label=label, **look)]
+    for a, c in combinations(range(scores.shape[1]), 2):
+        difference = np.ma.array(scores[:, a] - scores[:, c], mask=~np.isin(best, (a, c)))
+        artists += layers.where_zero(ax, across, up, difference.reshape(across.shape), **look)
+    return artists
+
+
 def ties(ax: Axes, model: Any, resolution: int = 400) -> list[Artist]:
-    """A layer: where the votes tie or, for `OneVsAll`, where not exactly one member says yes."""
+    """A layer: where the votes tie or, for `OneVsAll`, where not exactly one score is positive."""
     across, up, nodes = layers.grid(ax, resolution)
     tied = (picked_by_signs(model, nodes).sum(axis=1) != 1).reshape(across.shape)
-    name = "tied vote" if hasattr(model, "votes") else "no single yes"
+    name = "tied vote" if hasattr(model, "votes") else "ambiguous region"
     shade = layers.where_positive(ax, across, up, tied - 0.5, color=_TIED, zorder=0.5)
     return [*shade, *ax.fill([], [], color=_TIED, label=name)]
 
 
 def picked_by_signs(model: Any, X: np.ndarray) -> np.ndarray:
-    """For each point and class, whether the members' signs alone would pick that class."""
+    """For each point and class, whether the signs of the binary scores alone pick that class."""
     X = layers.as_fitted(model, X)
     if not hasattr(model, "votes"):
         return model.class_scores(X) > 0
@@ -191,11 +212,16 @@ def picked_by_signs(model: Any, X: np.ndarray) -> np.ndarray:
     return votes == votes.max(axis=1, keepdims=True)
 
 
+def _colors(model: Any, sides: tuple[Any, Any], rest: str = style.MUTED) -> list[str]:
+    styles = style.class_styles(model.classes_)
+    return [rest if side is None else styles[side][0] for side in sides]
+
+
 def _tasks(model: Any) -> list[tuple[str, tuple[Any, Any], Any]]:
-    """Each member's name, its negative class (None for the rest) and positive one, and itself."""
+    """For each binary classifier: its name, (negative class or None, positive class), itself."""
     if not hasattr(model, "estimators_"):
         raise ValueError(
-            f"Got {model!r}, which has no members. Give a fitted OneVsAll or AllPairs."
+            f"Got {model!r}, which has no binary classifiers. Give a fitted OneVsAll or AllPairs."
         )
     sides = getattr(model, "pairs_", [(None, label) for label in model.classes_.tolist()])
     names = [f"{c} vs rest" if a is None else f"{a} vs {c}" for a, c in sides]

@@ -119,7 +119,8 @@ def test_greedy_and_joint(method):
         model = METHODS[method](SoftSVM(lam=lam)).fit(X, y)
         svm = MulticlassSVM(lam=lam, bias=bias).fit(X, y)
         yes = model.votes(X) == 2 if bias else model.class_scores(X) > 0
-        assert greedy.numbers["points left open"] == np.sum(yes.sum(axis=1) != 1)
+        assert greedy.numbers["ambiguous points"] == np.sum(yes.sum(axis=1) != 1)
+        assert greedy.numbers["points left open"] == greedy.numbers["ambiguous points"]
         assert greedy.numbers["training mistakes"] == np.sum(model.predict(X) != y)
         apart, together, penalty, loss = joint.numbers.values()
         assert apart == greedy.numbers["training mistakes"]
@@ -141,6 +142,16 @@ def test_threshold():
     assert "<td>undefined</td>" in live._page.numbers.value
 
 
+def test_threshold_without_curves_draws_the_confusion_matrix(monkeypatch):
+    drawn = []
+    cells = "lecturelib.plots.decisions.confusion_cells"
+    monkeypatch.setattr(cells, lambda ax, m, **_: drawn.append(m))
+    live = explore.threshold([1, 1, 1, -1, -1], [2, 1, -1, 0.5, -2], 1, curves=False)
+    live.set(t=1.5)
+    assert drawn[-1].counts.tolist() == [[1, 0], [2, 2]]
+    assert live.numbers["recall"] == approx(1 / 3)
+
+
 def test_costs_reads_rows_as_predictions():
     train, test = (datasets.blobs(60, [[-1, 0], [1, 0], [0, 1]], 0.9, seed) for seed in (0, 1))
     live, cost = explore.costs(*train, test=test), 1 - np.eye(3)
@@ -160,7 +171,7 @@ def test_an_invalid_cost_is_explained_and_can_be_mended():
     for cost, words in [
         (np.ones((3, 3)), "diagonal"),
         (np.eye(3) - 1, "negative"),
-        (np.zeros((3, 3)), "Every mistake is free"),
+        (np.zeros((3, 3)), "Every cost is 0"),
     ]:
         live.set(cost=cost)
         assert words in live._page.words.value

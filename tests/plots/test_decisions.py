@@ -60,4 +60,4 @@ def test_a_threshold_is_marked_where_its_predictions_fall(t):
     plots.tradeoffs(curve, {"cut": t})
     on_pr, on_roc = (line.get_xydata()[0] for line in drawn("cut"))
     assert on_pr == pytest.approx([2 / 3, 2 / 3]) and on_roc == pytest.approx([1 / 2, 2 / 3])
-    assert drawn("guessing")[0].get_ydata() == pytest.approx([0.6, 0.6])
+    assert drawn("random scores")[0].get_ydata() == pytest.approx([0.6, 0.6])

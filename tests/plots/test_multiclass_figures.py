@@ -2,12 +2,12 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from lecturelib import AllPairs, OneVsAll, SoftSVM, datasets, losses, plots
+from lecturelib import AllPairs, MulticlassSVM, OneVsAll, SoftSVM, datasets, losses, plots
 from lecturelib.plots import multiclass
 
 
 @pytest.mark.parametrize("method", [AllPairs, OneVsAll])
-def test_the_middle_of_the_pinwheel_is_shaded_as_undecided(method):
+def test_the_middle_of_the_pinwheel_is_shaded_as_ambiguous(method):
     X, y = datasets.pinwheel()
     ax = plots.style.axes()
     plots.style.frame(ax, X)
@@ -16,13 +16,41 @@ def test_the_middle_of_the_pinwheel_is_shaded_as_undecided(method):
     assert not shade.get_path().contains_point((2, 2))
 
 
-def test_a_pair_member_shows_only_its_own_classes_in_full():
+def test_a_pairwise_classifier_shows_only_its_own_classes_in_full():
     X, y = datasets.fan()
     plots.binary_classifiers(X, y, AllPairs(SoftSVM()).fit(X, y))
     ax = plt.gcf().axes[1]
     full = [line.get_xydata() for line in ax.lines if line.get_alpha() == 1]
     assert ax.get_title() == "0 vs 2"
     np.testing.assert_array_equal(np.vstack(full), np.vstack([X[y == 0], X[y == 2]]))
+
+
+def test_a_binary_boundary_has_the_colours_of_its_two_classes():
+    X, y = datasets.pinwheel()
+    plots.ambiguous_regions(X, y, AllPairs(SoftSVM()).fit(X, y))
+    lines = {line.get_label(): line for line in plt.gca().lines}
+    for a, c in [(0, 1), (0, 2), (1, 2)]:
+        line = lines[f"{a} vs {c}"]
+        own = {lines[f"class {label}"].get_color() for label in (a, c)}
+        assert {line.get_color(), line.get_gapcolor()} == own
+
+
+def test_the_dotted_boundary_is_where_the_two_highest_scores_are_equal():
+    X, y = datasets.fan()
+    model, ax = MulticlassSVM(lam=0.01, bias=True).fit(X, y), plots.style.axes()
+    plots.style.frame(ax, X, ((-6, 6), (-3, 7)))
+    _, *parts = multiclass.dotted_boundary(ax, model, "before")
+    assert len(parts) == 3
+    for part in parts:
+        ranked = np.sort(model.class_scores(np.vstack(part.get_segments())), axis=1)
+        np.testing.assert_allclose(ranked[:, -1], ranked[:, -2], atol=1e-9)
+
+
+def test_every_class_vector_is_named():
+    angles = np.arange(8) * np.pi / 4
+    W = np.column_stack([np.cos(angles), np.sin(angles)])
+    plots.class_vectors(W, range(8), W)
+    assert {f"$w_{{{c}}}$" for c in range(8)} <= {text.get_text() for text in plt.gca().texts}
 
 
 def test_the_loss_bar_is_as_long_as_the_hinge():
