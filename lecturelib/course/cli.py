@@ -19,7 +19,7 @@ COMMANDS = {
     "release": ("release", "write a copy of the course for students, with no solutions"),
     "grade": ("grading.command", "turn a folder or zip of submissions into marks and feedback"),
     "book": ("book.command", "build the course as a static site"),
-    "slides": ("slides.command", "make a deck to lecture from, out of one chapter"),
+    "slides": ("slides.command", "make a deck to lecture from, out of one chapter or several"),
 }
 
 

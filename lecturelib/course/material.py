@@ -1,5 +1,6 @@
 """Find the course material: the chapters, the exercises and, for instructors, the solutions."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -47,6 +48,23 @@ def chapters(course: Path) -> list[Path]:
     if not found:
         raise CourseError(f"{course / 'notebooks'} holds no chapters.")
     return found
+
+
+def parse_chapters(text: str, available: set[int]) -> set[int]:
+    """Read chapter numbers written like ``1-5`` or ``1,2,8``."""
+    chapters: set[int] = set()
+    for part in text.split(","):
+        span = re.fullmatch(r"\s*(\d{1,2})\s*(?:[-–]\s*(\d{1,2})\s*)?", part)
+        numbers = range(int(span[1]), int(span[2] or span[1]) + 1) if span else None
+        if not numbers:
+            raise CourseError(f"Cannot read the chapters {text!r}. Write them like 1-5 or 1,2,8.")
+        chapters.update(numbers)
+    if missing := chapters - available:
+        raise CourseError(
+            f"There is no chapter {min(missing)}. "
+            f"The chapters are {', '.join(map(str, sorted(available)))}."
+        )
+    return chapters
 
 
 def solutions(names: Iterable[str] = ()) -> list[Path]:

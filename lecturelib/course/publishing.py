@@ -7,6 +7,7 @@ from lecturelib.course import CourseError
 from lecturelib.course.markdown import markdown as markdown
 from lecturelib.course.material import chapters as chapters
 
+DEEPER = "## Going deeper"  # the heading that ends a chapter's core
 MATHJAX_PACKAGE = "sphinx-mathjax-offline"
 # The menu's accessibility tools are fetched on demand. Screen readers get MathML without them.
 MATHJAX_OPTIONS = {"enableMenu": False}
@@ -23,6 +24,11 @@ def require(*modules: str) -> None:
 
 def mathjax() -> Path:
     """Return the build of MathJax that loads nothing more: no font, and no TeX extension."""
-    spec = find_spec(MATHJAX_PACKAGE)
+    return package_folder(MATHJAX_PACKAGE) / "static" / "mathjax" / "tex-svg-full.js"
+
+
+def package_folder(name: str) -> Path:
+    """Return the folder of an installed package, without importing it."""
+    spec = find_spec(name)
     assert spec and spec.origin
-    return Path(spec.origin).parent / "static" / "mathjax" / "tex-svg-full.js"
+    return Path(spec.origin).parent

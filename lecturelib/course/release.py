@@ -60,7 +60,9 @@ def run(args: argparse.Namespace) -> None:
     repository = _colab_repository(args.colab, folder)
     chapters = material.chapters(course)
     available = _numbers(path.name for path in chapters)
-    wanted = available if args.chapters is None else _parse_chapters(args.chapters, available)
+    wanted = (
+        available if args.chapters is None else material.parse_chapters(args.chapters, available)
+    )
     earlier = _numbers(name.removeprefix("notebooks/") for name in delivered(folder))
     released = ({0} | wanted | earlier) & available
 
@@ -102,22 +104,6 @@ def _refuse_unsafe(folder: Path, course: Path) -> None:
 
 def _numbers(names: Iterable[str]) -> set[int]:
     return {int(name[:2]) for name in names if re.fullmatch(r"\d\d_.*\.ipynb", name)}
-
-
-def _parse_chapters(text: str, available: set[int]) -> set[int]:
-    chapters: set[int] = set()
-    for part in text.split(","):
-        span = re.fullmatch(r"\s*(\d{1,2})\s*(?:[-–]\s*(\d{1,2})\s*)?", part)
-        numbers = range(int(span[1]), int(span[2] or span[1]) + 1) if span else None
-        if not numbers:
-            raise CourseError(f"Cannot read --chapters {text!r}. Write it like 1-5 or 1,2,8.")
-        chapters.update(numbers)
-    if missing := chapters - available:
-        raise CourseError(
-            f"There is no chapter {min(missing)}. "
-            f"The chapters are {', '.join(map(str, sorted(available)))}."
-        )
-    return chapters
 
 
 def _library(course: Path) -> list[Path]:

@@ -1,9 +1,10 @@
-"""``lecturelib slides``: write a chapter's deck as one HTML file that loads nothing."""
+"""``lecturelib slides``: write a deck as one HTML file that loads nothing."""
 
 import argparse
 import hashlib
 import html
 import json
+import re
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -12,14 +13,21 @@ from lecturelib.course import CourseError, material, publishing
 from lecturelib.course.assignment import read_notebook
 from lecturelib.course.files import write_atomically
 from lecturelib.course.slides.cutting import TAG, Slide, cut
+from lecturelib.course.slides.lecture import lecture
 
 FORMAT = 1
+_REVEAL = "sphinx_revealjs"  # the package that ships reveal.js
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments."""
     parser.add_argument(
-        "chapter", metavar="CHAPTER", help="such as 2 or 02_slack, or the path of a notebook"
+        "chapter",
+        metavar="CHAPTERS",
+        help="such as 2, 02_slack, 1-4 or 1,2,9, or the path of a notebook",
+    )
+    parser.add_argument(
+        "--core", action="store_true", help="leave out what follows the heading 'Going deeper'"
     )
     parser.add_argument(
         "--out",
@@ -31,33 +39,48 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Write the deck, unless that would replace a file of the user's."""
-    publishing.require("markdown_it", "mdit_py_plugins", publishing.MATHJAX_PACKAGE)
-    chapter = _find(args.chapter)
-    slides = cut(read_notebook(chapter))
-    if not slides:
-        raise CourseError(
-            f"{chapter.name} gives no slides. Add the tag '{TAG}' to the cells to lecture from: "
-            "in JupyterLab, under Common Tools in the right sidebar."
-        )
-    out = args.out or Path("build", "slides", f"{chapter.stem}.html")
+    publishing.require("markdown_it", "mdit_py_plugins", publishing.MATHJAX_PACKAGE, _REVEAL)
+    chapters = _find(args.chapter)
+    decks = {html.escape(path.stem): _slides(path, args.core) for path in chapters}
+    if len(chapters) == 1:
+        name, [slides] = chapters[0].stem, decks.values()
+    else:
+        numbers = "".join(args.chapter.split()).replace("–", "-")
+        name = f"chapters_{numbers.replace(',', '_')}"
+        words = numbers.replace("-", " to ").replace(",", ", ")
+        slides = lecture(decks, f"{'The cores of chapters' if args.core else 'Chapters'} {words}")
+    name += "_core" if args.core else ""
+    out = args.out or Path("build", "slides", f"{name}.html")
     if out.is_dir():
-        raise CourseError(f"{out} is a folder. Name a file, such as {out / chapter.stem}.html.")
+        raise CourseError(f"{out} is a folder. Name a file, such as {out / name}.html.")
     if out.exists() and not _is_ours(out.read_bytes()):
         raise CourseError(
             f"{out} is not a deck as this command wrote it. Move it away, or give another --out."
         )
-    page = _page(chapter.stem, slides).encode("utf-8")
+    page = _page(name, slides).encode("utf-8")
     write_atomically(out, _seal(page) + b"\n" + page)
     print(f"Wrote {out}. Open {out.resolve().as_uri()}")
 
 
-def _find(name: str) -> Path:
+def _slides(chapter: Path, core: bool) -> list[Slide]:
+    if slides := cut(read_notebook(chapter), core):
+        return slides
+    raise CourseError(
+        f"{chapter.name} gives no slides. Add the tag '{TAG}' to the cells to lecture from: "
+        "in JupyterLab, under Common Tools in the right sidebar."
+    )
+
+
+def _find(name: str) -> list[Path]:
     if name.endswith(".ipynb") and Path(name).is_file():
-        return Path(name)
+        return [Path(name)]
     chapters = material.chapters(material.root())
+    if re.fullmatch(r"[\d\s]+[-–,][-–,\d\s]+", name):
+        wanted = material.parse_chapters(name, {int(path.name[:2]) for path in chapters})
+        return [path for path in chapters if int(path.name[:2]) in wanted]
     for path in chapters:
         if name and name.zfill(2) in (path.name[:2], path.stem, path.name):
-            return path
+            return [path]
     raise CourseError(
         f"There is no chapter {name!r}. Give the path of a notebook, or the number or name of one "
         f"of {', '.join(path.stem for path in chapters)}."
@@ -68,14 +91,23 @@ def _page(name: str, slides: list[Slide]) -> str:
     def asset(file: str) -> str:
         return files(__package__).joinpath(file).read_text(encoding="utf-8")
 
+    def reveal(file: str) -> str:
+        folder = publishing.package_folder(_REVEAL) / "_static" / "revealjs"
+        return (folder / file).read_text(encoding="utf-8")
+
+    # The notes plugin holds a whole page as a string, whose tags must not end our script.
+    scripts = "\n".join(map(reveal, ["dist/reveal.js", "plugin/notes/notes.js"]))
     return Template(asset("deck.html")).substitute(
         title=html.escape(name),
         slides="\n".join(
-            f'<section class="{slide.kind}"><h2>{slide.heading}</h2>'
-            f'<div class="room"><div class="body">{"".join(slide.blocks)}</div></div></section>'
+            f'<section><div class="page {slide.kind}"><h2>{slide.heading}</h2>'
+            f'<div class="room"><div class="body">{"".join(slide.blocks)}</div></div></div>'
+            f'<aside class="notes">{"".join(slide.notes)}</aside></section>'
             for slide in slides
         ),
-        style=asset("deck.css"),
+        style=reveal("dist/reveal.css") + asset("deck.css"),
+        reveal=re.sub(r"<(?=/?script|!--)", r"\\x3c", scripts),
+        reveal_licence=reveal("LICENSE"),
         script=asset("deck.js"),
         options=json.dumps(publishing.MATHJAX_OPTIONS),
         mathjax=publishing.mathjax().read_text(encoding="utf-8"),

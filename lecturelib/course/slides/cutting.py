@@ -1,8 +1,8 @@
-"""Cut slides from the cells of a chapter that have the tag ``slide``."""
+"""Cut slides from the cells of a chapter that have the tag ``slide``, and notes from its prose."""
 
 import functools
 import html
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -12,12 +12,15 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from lecturelib.course.markdown import markdown
+from lecturelib.course.publishing import DEEPER
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
 TAG = "slide"
+CODE_TAG = "slide-code"  # the slide shows the code too
+PROSE_TAG = "slide-prose"  # the slide shows every paragraph too
 _LISTS = ("bullet_list", "ordered_list")
 _MATHS = {
     "math_inline": r'<span class="math">\({}\)</span>',
@@ -29,77 +32,154 @@ _LEAD_IN = 80  # a paragraph of up to this many characters before a list is take
 
 @dataclass
 class Slide:
-    """A heading and the blocks under it, as HTML. A slide may be divided between two blocks."""
+    """A heading, the blocks under it and the speaker's notes, as HTML.
+
+    A slide may be divided between two blocks.
+    """
 
     heading: str
     blocks: list[str] = field(default_factory=list)
     kind: str = "text"
+    notes: list[str] = field(default_factory=list)
 
 
-def cut(notebook: NotebookNode) -> list[Slide]:
-    """Return the slides of a chapter. Each stands under the last heading before it."""
-    slides: list[Slide] = []
-    heading = ""
+def cut(
+    notebook: NotebookNode, core: bool = False, figures: Mapping[str, str] | None = None
+) -> list[Slide]:
+    """Return the slides of a chapter. Each stands under the last heading before it.
+
+    Parameters
+    ----------
+    notebook : NotebookNode
+    core : bool
+        Whether to stop at the heading *Going deeper*.
+    figures : dict, optional
+        By cell id, HTML to show in place of that cell's picture.
+    """
+    cutter = _Cutter()
     for cell in notebook.cells:
-        made = []
+        tags = set(cell.metadata.get("tags", []))
         if cell.cell_type == "markdown":
-            made = _from_markdown(cell.source, heading)
-            heading = made[-1].heading if made else heading
-        elif cell.cell_type == "code":
-            made = _from_code(cell, heading)
-        for slide in made if TAG in cell.metadata.get("tags", []) else []:
-            # A heading with nothing under it needs no slide if the next one repeats it.
-            if slides and slides[-1] == Slide(slide.heading):
-                slides.pop()
-            slides.append(slide)
-    return slides
+            if core and cell.source.startswith(DEEPER):
+                break
+            cutter.add_markdown(cell.source, tags)
+        elif cell.cell_type == "code" and TAG in tags:
+            cutter.add_code(cell, CODE_TAG in tags, (figures or {}).get(cell.get("id", "")))
+    cutter.close_section()
+    return cutter.slides
 
 
-def _from_markdown(text: str, heading: str) -> list[Slide]:
-    from markdown_it.tree import SyntaxTreeNode
+@dataclass
+class _Cutter:
+    slides: list[Slide] = field(default_factory=list)
+    heading: str = ""
+    waiting: list[str] = field(default_factory=list)  # the notes of a section with no slide yet
+    section_has_slide: bool = False
+    current: Slide | None = None  # the slide that takes the next block
 
-    slides, folds = [Slide(heading)], 0
-    for node in SyntaxTreeNode(_parser().parse(text)).children:
-        if node.type == "html_block":
-            folds += node.content.count("<details") - node.content.count("</details")
-        elif folds > 0:
-            continue  # the answer to a question
-        elif node.type == "heading":
-            kind = "title" if node.tag == "h1" else "text"
-            slides.append(Slide(_render(node.children[0]), kind=kind))
+    def start(self, kind: str, *blocks: str) -> Slide:
+        self.slides.append(Slide(self.heading, list(blocks), kind, self.waiting))
+        self.waiting, self.section_has_slide, self.current = [], True, None
+        return self.slides[-1]
+
+    def note(self, text: str) -> None:
+        (self.slides[-1].notes if self.section_has_slide else self.waiting).append(text)
+
+    def close_section(self) -> None:
+        if self.slides:
+            self.slides[-1].notes += self.waiting
+            self.waiting = []
+        self.section_has_slide, self.current = False, None
+
+    def add_markdown(self, text: str, tags: set[str]) -> None:
+        from markdown_it.tree import SyntaxTreeNode
+
+        shown, self.current = TAG in tags, None
+        nodes = iter(SyntaxTreeNode(_parser().parse(text)).children)
+        for node in nodes:
+            if node.type == "heading":
+                self.close_section()
+                self.heading = _render(node.children[0])
+                if shown and node.tag == "h1":
+                    self.current = self.start("title")
+            elif node.type == "html_block" and "<details" in node.content:
+                question, answer = _fold(node, nodes)
+                if shown:
+                    self.start("question", question)
+                    self.start("answer", question, *answer)
+                else:
+                    self.note("".join([question, *answer]))
+            elif shown and _is_prediction(node):
+                self.start("question", _render(node))
+            elif shown and (blocks := list(_displayed(node, PROSE_TAG in tags))):
+                self.current = self.current or self.start("text")
+                if _needs_the_block_before(node) and self.current.blocks:
+                    blocks[0] = f"<div>{self.current.blocks.pop()}{blocks[0]}</div>"
+                self.current.blocks += blocks
+            else:
+                self.note(_render(node))
+
+    def add_code(self, cell: NotebookNode, with_code: bool, figure: str | None) -> None:
+        alt = html.escape(cell.metadata.get("alt", ""))
+        pictures, printed = [], []
+        for output in cell.outputs:
+            data = output.get("data", {})
+            if kind := next((kind for kind in ("image/png", "image/jpeg") if kind in data), None):
+                url = html.escape(f"data:{kind};base64,{''.join(data[kind].split())}")
+                pictures.append(f'<img alt="{alt}" src="{url}">')
+            elif "text/html" in data:
+                printed.append(f"<div>{data['text/html']}</div>")
+            elif text := output.get("text") or data.get("text/plain"):
+                printed.append(f'<pre class="printed">{html.escape(text.rstrip())}</pre>')
+        if with_code or not (pictures or printed):
+            formatter = HtmlFormatter(noclasses=True, nobackground=True)
+            self.start("code", highlight(cell.source, PythonLexer(), formatter), *printed)
+        elif not pictures:
+            # Numbers say nothing alone, so they join the words before them where there are any.
+            self.current = self.current or self.start("text")
+            self.current.blocks += printed
         else:
-            slides[-1].blocks += _displayed(node)
-    return slides if slides[0].blocks else slides[1:]
+            self.waiting += printed
+        for picture in [figure] if figure else pictures:
+            self.start("figure", picture)
 
 
-def _displayed(node: "SyntaxTreeNode") -> Iterator[str]:
-    """What is set off from the running text: formulas, tables, quoted statements and lists."""
+def _is_prediction(node: "SyntaxTreeNode") -> bool:
+    return node.type == "paragraph" and node.children[0].content.startswith("**Predict")
+
+
+def _fold(opening: "SyntaxTreeNode", rest: Iterator["SyntaxTreeNode"]) -> tuple[str, list[str]]:
+    """The question of a ``<details>`` fold, and the blocks of its answer, taken from ``rest``."""
+    summary, _, after = opening.content.partition("<summary>")[2].partition("</summary>")
+    answer = [_parser().render(after.partition("</details>")[0])] if after.strip() else []
+    for node in [] if "</details>" in after else rest:
+        if node.type == "html_block" and "</details>" in node.content:
+            break
+        answer.append(_render(node))
+    return f'<p class="asked">{_parser().renderInline(summary)}</p>', answer
+
+
+def _displayed(node: "SyntaxTreeNode", all_prose: bool) -> Iterator[str]:
+    """What is set off from the running text, and the words without which it would mean nothing."""
     if node.type in ("math_block", "table", "blockquote"):
         yield _render(node)
     elif node.type in _LISTS:
         for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
             start = f' start="{number}"' if node.tag == "ol" else ""
             yield f"<{node.tag}{start}>{_render(item)}</{node.tag}>"
-    elif node.type == "paragraph" and len(node.children[0].content) <= _LEAD_IN:
-        after = node.next_sibling
-        if after and after.type in _LISTS:
+    elif node.type == "paragraph":
+        text, after = node.children[0].content, getattr(node.next_sibling, "type", "")
+        introduces = after == "math_block" or (after in _LISTS and len(text) <= _LEAD_IN)
+        if all_prose or introduces or _needs_the_block_before(node):
             yield _render(node)
 
 
-def _from_code(cell: NotebookNode, heading: str) -> list[Slide]:
-    alt = html.escape(cell.metadata.get("alt", ""))
-    figures, printed = [], []
-    for output in cell.outputs:
-        data = output.get("data", {})
-        if kind := next((kind for kind in ("image/png", "image/jpeg") if kind in data), None):
-            url = html.escape(f"data:{kind};base64,{''.join(data[kind].split())}")
-            figures.append(Slide(heading, [f'<img alt="{alt}" src="{url}">'], "figure"))
-        elif "text/html" in data:
-            printed.append(f"<div>{data['text/html']}</div>")
-        elif text := output.get("text") or data.get("text/plain"):
-            printed.append(f'<pre class="printed">{html.escape(text.rstrip())}</pre>')
-    code = highlight(cell.source, PythonLexer(), HtmlFormatter(noclasses=True, nobackground=True))
-    return figures or [Slide(heading, [code, *printed], "code")]
+def _needs_the_block_before(node: "SyntaxTreeNode") -> bool:
+    """A formula stays with the words that introduce it, and with a "where ..." after it."""
+    before = getattr(node.previous_sibling, "type", "")
+    if node.type == "paragraph":
+        return before == "math_block" and node.children[0].content[:1].islower()
+    return node.type == "math_block" and before == "paragraph"
 
 
 def _render(node: "SyntaxTreeNode") -> str:

@@ -28,46 +28,39 @@ function fit(slide) {
   fit(rest);
 }
 
-function start() {
+// Two slides to a page, with nothing of the presentation's layout about them.
+function makeHandout() {
+  const handout = Object.assign(document.createElement("div"), { id: "handout" });
+  handout.append(...[...document.querySelectorAll(".reveal .page")].map(e => e.cloneNode(true)));
+  document.body.append(handout);
+}
+
+async function start() {
   document.querySelectorAll("section").forEach(fit);
-  const slides = [...document.querySelectorAll("section")];
-  document.title = document.querySelector(".title h2")?.textContent || document.title;
-  slides.forEach((slide, i) => {
-    const footer = slide.appendChild(document.createElement("footer"));
-    const left = i ? document.title : "→ next  ·  ← back  ·  F full screen";
-    for (const text of [left, `${i + 1} / ${slides.length}`]) {
+  // The presenter's window lacks the style that hides this copy of each formula.
+  document.querySelectorAll(".notes mjx-assistive-mml").forEach(copy => copy.remove());
+  const pages = document.querySelectorAll(".page");
+  let chapter = "";
+  pages.forEach((page, i) => {
+    if (page.matches(".title")) chapter = page.querySelector("h2").textContent;
+    const footer = page.appendChild(document.createElement("footer"));
+    const left = i ? chapter : "→ next  ·  ← back  ·  S speaker's notes  ·  F full screen";
+    for (const text of [left, `${i + 1} / ${pages.length}`]) {
       footer.appendChild(document.createElement("span")).textContent = text;
     }
   });
-
-  let at = 0;
-  function show(index) {
-    at = Math.max(0, Math.min(slides.length - 1, index));
-    slides.forEach((slide, i) => slide.classList.toggle("current", i === at));
-    history.replaceState(null, "", `#${at + 1}`);
-  }
-  const follow = () => show((parseInt(location.hash.slice(1)) || 1) - 1);
-  const resize = () => document.body.style.setProperty(
-    "--scale", Math.min(innerWidth / 1280, innerHeight / 720));
-  const steps = {
-    ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, End: slides.length,
-    ArrowLeft: -1, ArrowUp: -1, PageUp: -1, Backspace: -1, Home: -slides.length,
-  };
-  addEventListener("keydown", event => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key in steps) {
-      event.preventDefault();
-      show(at + steps[event.key]);
-    } else if (event.key.toLowerCase() === "f") {
-      if (document.fullscreenElement) document.exitFullscreen();
-      else document.documentElement.requestFullscreen();
-    }
+  document.title = document.querySelector(".title h2")?.textContent || document.title;
+  addEventListener("beforeprint", makeHandout);
+  addEventListener("afterprint", () => document.getElementById("handout")?.remove());
+  document.querySelector(".slides").addEventListener("click", event => {
+    if (!getSelection().isCollapsed || event.target.closest("[data-prevent-swipe]")) return;
+    if (event.clientX < innerWidth / 3) Reveal.prev();
+    else Reveal.next();
   });
-  document.body.addEventListener("click", event => {
-    if (getSelection().isCollapsed) show(at + (event.clientX < innerWidth / 3 ? -1 : 1));
+  document.body.classList.add("fitted");
+  await Reveal.initialize({
+    width: 1280, height: 720, margin: 0, minScale: 0.1, maxScale: 4, center: false,
+    transition: "none", controls: false, navigationMode: "linear", scrollActivationWidth: null,
+    hash: true, hashOneBasedIndex: true, keyboard: { 8: "prev" }, plugins: [RevealNotes],
   });
-  addEventListener("hashchange", follow);
-  addEventListener("resize", resize);
-  resize();
-  follow();
 }

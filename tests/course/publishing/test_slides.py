@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import nbformat
@@ -5,16 +6,17 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from lecturelib.course import cli
-from lecturelib.course.assignment import read_notebook
 from lecturelib.course.slides.cutting import cut
 
 ROOT = Path(__file__).parents[3]
 CHAPTERS = sorted(ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))
-MARKED = [path for path in CHAPTERS if 1 <= int(path.name[:2]) <= 9 or cut(read_notebook(path))]
+DECKS = [[path.stem] for path in CHAPTERS[1:]]
+LECTURES = [["1-4", "--core"], ["5-8", "--core"]]
 LEGIBLE = 18  # pixels of body text, on a slide 720 high
 
 # It measures what is drawn, and shares nothing with the code that fits the slides.
 LAYOUT_FAULTS = """least => [...document.querySelectorAll("section")].flatMap((slide, i) => {
+    Reveal.slide(i);
     const room = slide.querySelector(".room").getBoundingClientRect();
     const parts = [...slide.querySelectorAll(".body :is(li, p, table, img, pre, svg)")]
         .filter(e => !e.parentElement.closest("svg"));
@@ -50,30 +52,41 @@ def deck(folder, *cells):
 
 
 def show(tab, path):
+    tab.set_viewport_size({"width": 1280, "height": 720})
     tab.goto(path.as_uri())
-    tab.locator("section.current").wait_for()
+    tab.locator(".reveal.ready").wait_for()
 
 
 def test_what_the_tag_selects():
     picture = new_output("display_data", {"image/png": "AAAA"})
     printed = new_output("stream", text="<b>1</b>")
-    fold = "<details>\n<summary>Why?</summary>\n\n$$\nanswer\n$$\n\n</details>"
+    fold = "<details>\n<summary>Why?</summary>\n\nBecause.\n\n</details>"
     cells = [
         text("# Title\n\nProse, and $inline$.\n\nYou will\n\n- learn\n- practise"),
         new_markdown_cell("## Untagged\n\n$$\nunseen\n$$"),
+        text("**Predict.** Which way?"),
         code("plot()", printed, picture, alt='A "line"'),
-        text(f"$$\na < b\n$$\n\n{fold}\n\n## Bare\n\nProse."),
-        code("print(1)", printed),
+        text(f"Aside.\n\nThe rule is\n\n$$\na < b\n$$\n\nwhere b is large.\n\n{fold}"),
+        text("## Numbers\n\n> A result."),
+        code("print_table()", printed),
+        code("idea()", printed, tags=["slide", "slide-code"]),
         new_code_cell("unseen()"),
+        text("## Going deeper\n\n> More."),
     ]
-    title, figure, formula, listing = cut(new_notebook(cells=cells))
+    notebook = new_notebook(cells=cells)
+    title, predict, figure, formula, question, answer, numbers, listing = cut(notebook, core=True)
+    assert cut(notebook)[-1].heading == "Going deeper"
     assert (title.heading, title.kind, len(title.blocks)) == ("Title", "title", 3)
-    assert "Prose" not in "".join(title.blocks)
+    assert "Prose" not in "".join(title.blocks) and "Prose" in title.notes[0]
+    assert predict.kind == "question" and "unseen" in predict.notes[0]
     assert figure.heading == formula.heading == "Untagged"
     assert figure.blocks == ['<img alt="A &quot;line&quot;" src="data:image/png;base64,AAAA">']
-    assert formula.blocks == ['<div class="math">\\[\na &lt; b\n\\]</div>']
-    assert listing.heading == "Bare" and "print" in listing.blocks[0]
-    assert "&lt;b&gt;1&lt;/b&gt;" in listing.blocks[1]
+    [sentence] = formula.blocks
+    assert re.search(r"The rule is.*a &lt; b.*where b", sentence, re.DOTALL)
+    assert "Why?" in question.blocks[0] and "Because" not in str(question)
+    assert answer.blocks == [*question.blocks, "<p>Because.</p>\n"]
+    assert "A result" in numbers.blocks[0] and "&lt;b&gt;1&lt;/b&gt;" in numbers.blocks[1]
+    assert "print_table" not in str(numbers) and "idea" in listing.blocks[0]
 
 
 def test_only_an_unedited_deck_is_replaced(tmp_path, capsys):
@@ -101,6 +114,8 @@ def test_mistakes_are_explained(tmp_path, monkeypatch, capsys):
     nbformat.write(new_notebook(cells=[new_markdown_cell("# Untagged")]), "plain.ipynb")
     for arguments, words in [
         (["99"], "02_slack"),
+        (["1-99"], "no chapter 15"),
+        (["4-1"], "like 1-5"),
         ([""], "no chapter"),
         (["plain.ipynb"], "Add the tag 'slide'"),
         (["2", "--out", "."], "is a folder"),
@@ -109,15 +124,35 @@ def test_mistakes_are_explained(tmp_path, monkeypatch, capsys):
         assert words in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("chapter", MARKED, ids=lambda path: path.stem)
-def test_a_chapter_fits_and_is_typeset(chapter, tab, maths_faults, tmp_path):
-    assert cli.main(["slides", str(chapter), "--out", str(tmp_path / "deck.html")]) == 0
+@pytest.mark.parametrize("arguments", DECKS + LECTURES, ids=lambda words: words[0])
+def test_a_deck_fits_and_is_typeset(arguments, tab, maths_faults, tmp_path):
+    assert cli.main(["slides", *arguments, "--out", str(tmp_path / "deck.html")]) == 0
     requests = []
     tab.on("request", lambda request: requests.append(request.url))
     show(tab, tmp_path / "deck.html")
     assert maths_faults() == []
     assert tab.evaluate(LAYOUT_FAULTS, LEGIBLE) == []
     assert requests == [(tmp_path / "deck.html").as_uri()]
+    if arguments in LECTURES:
+        headings = tab.locator("h2").all_text_contents()
+        assert headings[1] == "Outline" and headings[-1].startswith("Summary")
+        assert 35 <= len(headings) <= 48
+
+
+def test_the_presenter_sees_the_notes_and_the_next_slide(tab, tmp_path):
+    show(tab, deck(tmp_path, text("# First\n\nSay $x^2$ aloud."), text("## Second\n\n> Next.")))
+    with tab.expect_popup() as opened:
+        tab.keyboard.press("s")
+    view = opened.value
+    view.locator(".speaker-controls-notes", has_text="aloud").locator("svg").wait_for()
+    upcoming = view.frame_locator("#upcoming-slide iframe")
+    upcoming.locator("section.present", has_text="Second").wait_for()
+    assert tab.locator(".notes").first.is_hidden()
+
+
+def test_printing_gives_two_slides_to_a_page(tab, tmp_path):
+    show(tab, deck(tmp_path, *[text(f"## Slide {number}\n\n> $x$") for number in range(6)]))
+    assert len(re.findall(rb"/Type\s*/Page\b", tab.pdf(prefer_css_page_size=True))) == 3
 
 
 def test_a_long_slide_is_divided_and_the_keys_move(tab, tmp_path):
@@ -126,12 +161,14 @@ def test_a_long_slide_is_divided_and_the_keys_move(tab, tmp_path):
     count = tab.locator("section").count()
     assert count > 2 and tab.evaluate(LAYOUT_FAULTS, LEGIBLE) == []
     assert tab.locator("li").all_text_contents() == items
+    tab.keyboard.press("Home")
     keys = {"ArrowLeft": 1, "ArrowRight": 2, "Space": 3, "PageUp": 2, "Home": 1, "End": count}
     for key, number in keys.items():
         tab.keyboard.press(key)
-        assert tab.locator("footer:visible").inner_text().endswith(f"{number} / {count}")
+        assert tab.locator(".present footer").inner_text().endswith(f"{number} / {count}")
+    tab.wait_for_url(f"**/*#/{count}")
     tab.reload()
-    assert tab.locator("footer:visible").inner_text().endswith(f"{count} / {count}")
+    assert tab.locator(".present footer").inner_text().endswith(f"{count} / {count}")
 
 
 def test_faults_are_seen(tab, maths_faults, tmp_path):

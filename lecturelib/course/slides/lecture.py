@@ -1,0 +1,25 @@
+"""Join the slides of several chapters into one lecture, with a title, an outline and a summary."""
+
+from dataclasses import replace
+
+from lecturelib.course.slides.cutting import Slide
+
+_TAKE_AWAYS = "Take-aways"
+
+
+def lecture(chapters: dict[str, list[Slide]], subtitle: str) -> list[Slide]:
+    """Return one deck for the chapters, by name. Their take-aways move to its closing summary."""
+    outline, body, summary = [], [], []
+    for name, slides in chapters.items():
+        title = next((slide.heading for slide in slides if slide.kind == "title"), name)
+        taught = [slide for slide in slides if slide.heading != _TAKE_AWAYS]
+        sections = dict.fromkeys(slide.heading for slide in taught if slide.kind != "title")
+        outline.append(f"<p><b>{title}</b><br><small>{' · '.join(sections)}</small></p>")
+        body += taught
+        summary += [
+            replace(slide, heading=f"Summary of chapter {title}")
+            for slide in slides
+            if slide.heading == _TAKE_AWAYS
+        ]
+    opening = Slide("Support vector machines", [f"<p>{subtitle}</p>"], "title")
+    return [opening, Slide("Outline", outline), *body, *summary]
