@@ -13,6 +13,24 @@ from typing import Any
 # Old name: new name, within lecturelib. A colon separates a module from a name inside it.
 ALIASES = {
     "datasets.things": "datasets.non_vector",
+    "datasets.assemble": "datasets.reader.assemble",
+    "datasets.board": "datasets.generated",
+    "datasets.columns": "datasets.reader.conversion",
+    "datasets.delimited": "datasets.reader.delimited",
+    "datasets.grid": "datasets.reader.layout",
+    "datasets.header": "datasets.reader.header",
+    "datasets.kinds": "datasets.reader.non_features",
+    "datasets.libsvm": "datasets.reader.libsvm",
+    "datasets.numerals": "datasets.reader.numerals",
+    "datasets.schema": "datasets.reader.schema",
+    "datasets.source": "datasets.reader.files",
+    "datasets.table": "datasets.reader.table",
+    "datasets.words": "datasets.reader.text_column",
+    "datasets.workbook": "datasets.reader.workbook",
+    "datasets.reader.text_column:counted": "datasets.reader.phrases:counted",
+    "datasets.reader.text_column:listed": "datasets.reader.phrases:listed",
+    "datasets.reader.text_column:on_lines": "datasets.reader.phrases:on_lines",
+    "datasets.reader.text_column:Words": "datasets.reader.text_column:TextColumn",
     "explore.curved": "explore.nonlinear",
     "explore.straight": "explore.linear",
     "kernels.counting:whole": "validation:whole",
@@ -36,6 +54,8 @@ ALIASES = {
     "plots.penalties:pulls": "plots.penalties:gradient_weights",
     "plots.plane:street": "plots.plane:decision_boundary",
     "plots.span:bumps": "plots.span:kernel_terms",
+    "project.companion": "project.new_rows",
+    "project.plain": "project.stored_steps",
 }
 
 

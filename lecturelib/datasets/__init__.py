@@ -2,15 +2,14 @@
 
 from lecturelib import aliases
 from lecturelib.datasets.base import Dataset
-from lecturelib.datasets.board import checkerboard
 from lecturelib.datasets.bundled import breast_cancer, digits, iris, penguins, wine
 from lecturelib.datasets.examples import example_file
-from lecturelib.datasets.generated import blobs, gaussians, moons, rings, xor
+from lecturelib.datasets.generated import blobs, checkerboard, gaussians, moons, rings, xor
 from lecturelib.datasets.multiclass import fan, pinwheel
 from lecturelib.datasets.non_vector import messages, molecules, storms
-from lecturelib.datasets.schema import Table
+from lecturelib.datasets.reader.schema import Table
+from lecturelib.datasets.reader.table import read_table
 from lecturelib.datasets.structured import segments, word_stress
-from lecturelib.datasets.table import read_table
 
 __all__ = [
     "Dataset",

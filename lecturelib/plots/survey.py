@@ -9,8 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 from scipy import sparse
+from sklearn.utils.sparsefuncs import mean_variance_axis
 
 from lecturelib.plots import style
+from lecturelib.validation import canonical
 
 _MOST_DRAWN = 200  # points of one class in one strip
 _MOST_NAMED = 6  # features
@@ -154,7 +156,7 @@ def _short(name: str) -> str:
 def _filled(X: Any) -> Any:
     """X with each gap set to the mean of its column."""
     if sparse.issparse(X):
-        return sparse.csr_array(X)
+        return canonical(X)
     X = np.asarray(X, dtype=float)
     means = np.nansum(X, axis=0) / np.maximum(np.sum(~np.isnan(X), axis=0), 1)
     return np.where(np.isnan(X), means, X)
@@ -162,5 +164,5 @@ def _filled(X: Any) -> Any:
 
 def _variances(X: Any) -> np.ndarray:
     if sparse.issparse(X):
-        return np.maximum((X * X).mean(axis=0) - X.mean(axis=0) ** 2, 0)
+        return mean_variance_axis(X.astype(float), axis=0)[1]
     return X.var(axis=0)

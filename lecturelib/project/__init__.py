@@ -4,7 +4,8 @@
 keep a fitted pipeline in a file, and `write_predictions` puts what it predicts in another.
 """
 
-from lecturelib.project.companion import second_file
+from lecturelib import aliases
+from lecturelib.project.new_rows import second_file
 from lecturelib.project.output import new_folder, write_predictions
 from lecturelib.project.planning import Plan, plan
 from lecturelib.project.saved import SavedModel, load_model, save_model
@@ -19,3 +20,5 @@ __all__ = [
     "second_file",
     "write_predictions",
 ]
+
+aliases.install(__name__)

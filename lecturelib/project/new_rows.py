@@ -7,6 +7,7 @@ from typing import Any
 
 # These say how one file is laid out, and so need not hold for another.
 _LAYOUT = ("header", "skip_lines", "separator", "decimal", "encoding", "sheet")
+_COMPRESSED = (".gz", ".bz2", ".xz")
 
 
 def second_file(
@@ -27,7 +28,8 @@ def second_file(
     'penguins_field_new.csv'
     """
     first = Path(first)
-    beside = first.with_stem(first.stem + "_new")
+    endings = "".join(first.suffixes[-2:]) if first.suffix in _COMPRESSED else first.suffix
+    beside = first.with_name(f"{first.name.removesuffix(endings)}_new{endings}")
     second = Path(given or (beside if beside.expanduser().exists() else first))
     same = second == first
     return second, {key: value for key, value in (options or {}).items() if same and key in _LAYOUT}

@@ -10,12 +10,12 @@ from scipy import sparse
 from sklearn.model_selection import StratifiedKFold
 
 from lecturelib.datasets import Table
-from lecturelib.datasets.words import counted, listed
+from lecturelib.datasets.reader.phrases import counted, listed
 
 MOST_CLASSES = 30
 _FOLDS = 5
 _FEWEST = 4  # rows of a class, so that one can be tested while every fold trains on two
-_LOPSIDED = 0.8  # the share of the commonest class
+_IMBALANCED = 0.8  # the share of the commonest class
 _RARE = 10  # rows of the commonest class for each row of a rare one
 
 
@@ -28,7 +28,7 @@ class Plan:
     train, test : ndarray
         Positions in the data. No row is in both.
     search : ndarray
-        The training rows on which to compare settings: all of them, unless there are too many.
+        The training rows on which to compare hyperparameters: all, unless there are too many.
     folds : list of (ndarray, ndarray)
         The ``cv`` of that search, as positions within ``search``.
     lopsided : bool
@@ -43,6 +43,11 @@ class Plan:
     folds: list[tuple[np.ndarray, np.ndarray]]
     lopsided: bool
     notes: list[str]
+
+    @property
+    def imbalanced(self) -> bool:
+        """The usual word for ``lopsided``."""
+        return self.lopsided
 
 
 def plan(data: Table, *, most_search: int = 1500, most_train: int = 20_000, seed: int = 0) -> Plan:
@@ -89,14 +94,14 @@ def plan(data: Table, *, most_search: int = 1500, most_train: int = 20_000, seed
             "Check them for typing errors."
         )
     most = max(map(len, groups.values()))
-    if lopsided := most > _LOPSIDED * len(data.y):
-        notes.append(f"The classes are lopsided: one has {most:,} of the {len(data.y):,} rows.")
+    if lopsided := most > _IMBALANCED * len(data.y):
+        notes.append(f"The classes are imbalanced: one has {most:,} of the {len(data.y):,} rows.")
     elif rare := [label for label, rows in groups.items() if _FEWEST <= len(rows) < most / _RARE]:
         notes.append(f"Accuracy says little about the rare {listed(rare)}: watch their recalls.")
-    if twins := _twins(data.X, train, test):
+    if repeats := _repeats(data.X, train, test):
         notes.append(
-            f"The features of {counted(twins, 'test row')} also occur in training. If those are "
-            "the same case entered twice, the test will flatter the model."
+            f"The features of {counted(repeats, 'test row')} also occur in training. If those are "
+            "the same case entered twice, the test accuracy will be too high."
         )
     return Plan(train, test, search, folds, lopsided, notes)
 
@@ -130,7 +135,7 @@ def _sample(groups: list[np.ndarray], most: int) -> np.ndarray:
     return np.sort(np.concatenate([g[: max(round(share * len(g)), 6 * _FOLDS)] for g in groups]))
 
 
-def _twins(X: Any, train: np.ndarray, test: np.ndarray) -> int:
+def _repeats(X: Any, train: np.ndarray, test: np.ndarray) -> int:
     """How many test rows equal a training row."""
     if sparse.issparse(X):
         spans = zip(X.indptr[:-1], X.indptr[1:], strict=True)

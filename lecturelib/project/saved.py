@@ -14,11 +14,11 @@ from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_is_fitted
 
 from lecturelib.datasets import Table, read_table
-from lecturelib.datasets.schema import Schema
-from lecturelib.project import plain
+from lecturelib.datasets.reader.schema import Schema
+from lecturelib.project import stored_steps
 from lecturelib.project.output import write_new
 
-FORMAT = 1
+FORMAT = 2  # adds the decimal mark to the schema of format 1
 _STAMP = "lecturelib model"
 _CHECKED = 500  # rows on which the saved numbers must predict as the model does
 
@@ -39,7 +39,7 @@ class SavedModel:
     classes: list[Any]
     saved_by: str
     schema: Schema = field(repr=False)
-    _steps: plain.Plain = field(repr=False)
+    _steps: stored_steps.Plain = field(repr=False)
     _encoded: bool = field(repr=False)
 
     def predict(self, data: Table) -> np.ndarray:
@@ -50,7 +50,7 @@ class SavedModel:
                 "Use model.predict_file(path), or read_table(path, like=model.schema)."
             )
         X = data.X if self._encoded else data.inputs
-        return np.array(self.classes)[plain.choose(self._steps, X)]
+        return np.array(self.classes)[stored_steps.choose(self._steps, X)]
 
     def predict_file(self, path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
         """Predict every row of a file, and print anything that was noted in reading it.
@@ -96,9 +96,9 @@ def save_model(model: Any, data: Table, path: str | os.PathLike[str]) -> None:
     encoded = not hasattr(model, "feature_names_in_")
     rows = np.unique(np.linspace(0, data.X.shape[0] - 1, _CHECKED).astype(int))
     X = own = _safe_indexing(data.X if encoded else data.inputs, rows)
-    steps = plain.describe(model)
+    steps = stored_steps.describe(model)
     if not encoded and (names := list(model.feature_names_in_)) != list(X) and {*names} <= {*X}:
-        steps, own = plain.on_columns(X.columns.get_indexer(names).tolist(), steps), X[names]
+        steps, own = stored_steps.on_columns(X.columns.get_indexer(names).tolist(), steps), X[names]
     content = {
         "stamp": _STAMP,
         "format": FORMAT,
@@ -112,15 +112,15 @@ def save_model(model: Any, data: Table, path: str | os.PathLike[str]) -> None:
     if not _agrees(model.decision_function(own), skops.io.loads(raw), X):
         raise ValueError(
             "The saved model would not predict as this one does, so nothing was saved. "
-            "A step of the pipeline has a setting that cannot be stored: use its defaults."
+            "A step of the pipeline has an argument that cannot be stored: use its defaults."
         )
     write_new(path, raw)
 
 
-def _agrees(scores: np.ndarray, content: plain.Plain, X: Any) -> bool:
+def _agrees(scores: np.ndarray, content: stored_steps.Plain, X: Any) -> bool:
     """Whether the stored numbers predict as these scores do, but for rows on a boundary."""
     scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-    chosen = scores[np.arange(len(scores)), plain.choose(content["steps"], X)]
+    chosen = scores[np.arange(len(scores)), stored_steps.choose(content["steps"], X)]
     return bool(np.allclose(chosen, scores.max(axis=1)))
 
 

@@ -54,9 +54,14 @@ def describe(step: Any) -> Plain:
     if kind is pre.OneHotEncoder and step.drop is step.min_frequency is step.max_categories is None:
         values = [[None if pd.isna(v) else v for v in known.tolist()] for known in step.categories_]
         return {"kind": "one-hot", "categories": values}
+    if getattr(step, "multilabel_", False):
+        raise ValueError(
+            "Cannot save a model that was fitted on a matrix of labels: a saved model predicts "
+            "one class for each row. Save a model for each label, or use skops.io.dump."
+        )
     if kind in (AllPairs, OneVsAll):
-        members = [describe(member) for member in step.estimators_]
-        return {"kind": "all-pairs" if kind is AllPairs else "one-vs-all", "members": members}
+        binary = [describe(classifier) for classifier in step.estimators_]
+        return {"kind": "all-pairs" if kind is AllPairs else "one-vs-all", "members": binary}
     if kind in (HardSVM, SoftSVM, MulticlassSVM) and getattr(step, "psi", None) is None:
         return _svm(step)
     raise _unsupported(step)
@@ -114,10 +119,10 @@ def _kernel(kernel: Any) -> Plain:
     name = next((name for name, known in _KERNELS.items() if type(kernel) is known), None)
     if name is None:
         raise _unsupported(kernel)
-    settings = kernel.get_params(deep=False).items()
+    arguments = kernel.get_params(deep=False).items()
     return {"kind": name} | {
         key: _kernel(value) if callable(value) else np.asarray(value).item()
-        for key, value in settings
+        for key, value in arguments
     }
 
 
@@ -168,9 +173,9 @@ def _apply(step: Plain, X: Any) -> Any:
         case "kernel":
             return _products(step, _finite(X)) + step["b"]
         case "one-vs-all":
-            return np.column_stack([_apply(member, X) for member in step["members"]])
+            return np.column_stack([_apply(binary, X) for binary in step["members"]])
         case "all-pairs":
-            return _duels(np.column_stack([_apply(member, X) for member in step["members"]]))
+            return _votes(np.column_stack([_apply(binary, X) for binary in step["members"]]))
     raise ValueError(f"The saved model has an unknown step, {step['kind']!r}. Upgrade lecturelib.")
 
 
@@ -195,11 +200,11 @@ def _products(step: Plain, X: Any) -> np.ndarray:
 
 
 def _rebuilt(kernel: Plain) -> Any:
-    settings = {k: _rebuilt(v) if isinstance(v, dict) else v for k, v in kernel.items()}
-    return _KERNELS[settings.pop("kind")](**settings)
+    arguments = {k: _rebuilt(v) if isinstance(v, dict) else v for k, v in kernel.items()}
+    return _KERNELS[arguments.pop("kind")](**arguments)
 
 
-def _duels(f: np.ndarray) -> np.ndarray:
+def _votes(f: np.ndarray) -> np.ndarray:
     """Votes, with ties settled by confidence: the rule of `AllPairs` when the file was saved."""
     k = int((2 * f.shape[1]) ** 0.5) + 1
     first, second = np.eye(k)[np.array(np.triu_indices(k, 1))]

@@ -13,7 +13,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from lecturelib import datasets
-from lecturelib.datasets import source
+from lecturelib.datasets.reader import files
 
 CLEAN = """\
 length,mass,site,kind
@@ -330,7 +330,7 @@ def test_a_number_in_a_workbook_keeps_its_value_beside_text_with_decimal_commas(
 
 
 def test_a_point_that_could_separate_thousands_is_noted(read):
-    first = read("a\tb\tkind\n1,5\t1.200\tx\n")
+    first = read("a\tb\tkind\n1\t3\tx\n")
     assert noted(read("a\tb\n2\t1.200\n", like=first), "could separate thousands (decimal=)")
     assert not noted(read(CLEAN), "could separate")
     assert not noted(read(workbook(a=[["a", "kind"], [1.234, "x"]])), "could separate")
@@ -370,12 +370,12 @@ def test_size_limits(read, monkeypatch):
     book.save(file)
     with pytest.raises(ValueError, match="as far as XFD10000"):
         read(file.getvalue())
-    monkeypatch.setattr(source, "MOST_VALUES", 23)
+    monkeypatch.setattr(files, "MOST_VALUES", 23)
     with pytest.raises(ValueError, match="24 cells, and the limit is 23"):
         read(CLEAN)
     with pytest.raises(ValueError, match="30 values once encoded"):
         read(table(c=list("abcde")), categories="c")
-    monkeypatch.setattr(source, "MOST_BYTES", 50)
+    monkeypatch.setattr(files, "MOST_BYTES", 50)
     with pytest.raises(ValueError, match="bytes, and the limit is 50"):
         read(CLEAN)
 

@@ -13,7 +13,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from lecturelib import AllPairs, MulticlassSVM, OneVsAll, SoftSVM, datasets, kernels, project
-from lecturelib.project import plain
+from lecturelib.project import stored_steps
 
 KEPT = Path(__file__).parent / "saved"
 EXAMPLE = datasets.example_file("penguins_field.csv")
@@ -98,7 +98,7 @@ def test_what_cannot_be_stored_faithfully_is_refused(tmp_path, table_of, model, 
 def test_stored_numbers_that_predict_otherwise_are_refused(tmp_path, table_of, monkeypatch):
     data = table_of([0, 1] * 4, [[-1.5], [1.5]] * 4)
     backwards = {"kind": "linear", "w": np.array([-1.0]), "b": np.array(0.0)}
-    monkeypatch.setattr(plain, "describe", lambda model: backwards)
+    monkeypatch.setattr(stored_steps, "describe", lambda model: backwards)
     with pytest.raises(ValueError, match="would not predict"):
         project.save_model(SoftSVM().fit(data.X, data.y), data, tmp_path / "model")
     assert not (tmp_path / "model").exists()
@@ -127,7 +127,7 @@ def test_each_way_to_pick_columns_gives_the_same_scores(tmp_path, table_of, prep
     own = data.X if columns is None else data.inputs[columns]
     model = make_pipeline(prepare, None, SoftSVM()).fit(own, data.y)
     project.save_model(model, data, tmp_path / "model")
-    scores = plain._apply(project.load_model(tmp_path / "model")._steps, data.X)
+    scores = stored_steps._apply(project.load_model(tmp_path / "model")._steps, data.X)
     np.testing.assert_allclose(scores, model.decision_function(own), atol=1e-12)
 
 
@@ -158,7 +158,7 @@ def test_foreign_damaged_and_newer_files_are_refused(tmp_path):
         path.write_bytes(content)
         with pytest.raises(ValueError, match="not a file from save_model"):
             project.load_model(path)
-    skops.io.dump(skops.io.loads(good) | {"format": 2}, path)
+    skops.io.dump(skops.io.loads(good) | {"format": 3}, path)
     with pytest.raises(ValueError, match="Upgrade lecturelib"):
         project.load_model(path)
 

@@ -1,30 +1,39 @@
 """From named columns to features and labels: for a first file, and for a second one like it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lecturelib.datasets import kinds
-from lecturelib.datasets.columns import Converter, as_words
-from lecturelib.datasets.delimited import Column
-from lecturelib.datasets.grid import Grid
-from lecturelib.datasets.header import distinct_names, key, position
-from lecturelib.datasets.schema import Schema, Table, encode
-from lecturelib.datasets.words import Words, counted, listed, on_lines
+from lecturelib.datasets.reader import non_features
+from lecturelib.datasets.reader.conversion import Converter, as_words
+from lecturelib.datasets.reader.delimited import Column
+from lecturelib.datasets.reader.header import distinct_names, key, position
+from lecturelib.datasets.reader.layout import Grid
+from lecturelib.datasets.reader.phrases import counted, listed, on_lines
+from lecturelib.datasets.reader.schema import Schema, Table, encode
+from lecturelib.datasets.reader.text_column import TextColumn
 
 _CODES = (-9999, -999)  # often typed for "not measured"
 
 
-def first_table(grid: Grid, convert: Converter, label: Any, chosen: dict[str, list]) -> Table:
-    """Decide what each column is. ``chosen`` holds the caller's numbers, categories and drop."""
+def first_table(
+    grid: Grid, convert: Converter, label: Any, chosen: dict[str, list], nominal: Iterable[int] = ()
+) -> Table:
+    """Decide what each column is.
+
+    ``chosen`` holds the caller's numbers, categories and drop, and ``nominal`` the positions of
+    the columns that the file itself declares to be categories.
+    """
     names, notes = distinct_names(grid.names), convert.notes
     spelled = [old or new for old, new in zip(grid.names, names, strict=True)]
     if renamed := [new for old, new in zip(spelled, names, strict=True) if old != new]:
         notes.append(f"Some names come twice, so called the later columns {listed(renamed)}.")
     target, told = position(label, spelled, "label"), _told(chosen, names)
     as_text = told.get(target) == "categories"
+    told = dict.fromkeys(nominal, "categories") | told
     y, present = convert.labels(names[target], grid.columns[target], as_text, ())
     if not present.any():
         raise ValueError(f"The label column {names[target]!r} is empty. Choose another (label=).")
@@ -52,7 +61,7 @@ def first_table(grid: Grid, convert: Converter, label: Any, chosen: dict[str, li
     categories = {
         name: sorted(filter(None, column.distinct))
         for name, column in features.items()
-        if isinstance(column, Words)
+        if isinstance(column, TextColumn)
     }
     if categories:
         notes.append(
@@ -67,8 +76,11 @@ def first_table(grid: Grid, convert: Converter, label: Any, chosen: dict[str, li
         convert.units,
         convert.missing,
         convert.exact,
+        # A workbook's numbers were written out by the reader, so their points show nothing.
+        decimal=None if convert.workbook and not convert.thousands else convert.decimal,
+        thousands=convert.thousands,
     )
-    return _table(features, y, aside[kinds.IDENTIFIER], schema, convert)
+    return _table(features, y, aside[non_features.IDENTIFIER], schema, convert)
 
 
 def _told(chosen: dict[str, list], names: list[str]) -> dict[int, str]:
@@ -88,13 +100,17 @@ def _feature(
         return "as asked"
     if told == "categories":
         return convert.categories(name, column)
-    if not told and isinstance(column, Words) and (why := kinds.judge_text(heading, column)):
+    if (
+        not told
+        and isinstance(column, TextColumn)
+        and (why := non_features.judge_text(heading, column))
+    ):
         return why
     values = convert.numbers(name, column, insist=bool(told))
     if values is None:
         words = as_words(column).without(convert.missing)
-        return kinds.judge_categories(heading, words) or convert.categories(name, column)
-    if not told and (why := kinds.judge_numbers(heading, values, first)):
+        return non_features.judge_categories(heading, words) or convert.categories(name, column)
+    if not told and (why := non_features.judge_numbers(heading, values, first)):
         return why
     if (lowest := np.fmin.reduce(values)) in _CODES:
         convert.notes.append(f"In {name!r}, kept {lowest:.0f} as a real value (missing=).")
@@ -152,13 +168,13 @@ def _places(names: list[str], like: Schema) -> dict[str, int]:
     exact = {name: j for j, name in enumerate(names)}
     places = {name: exact[name] for name in wanted if name in exact}
     sought = Counter(key(name) for name in wanted if name not in places)
-    spare = defaultdict(list)
+    unmatched = defaultdict(list)
     for j, name in enumerate(names):
         if name not in known:  # "T" does not stand in for "t" if the first file had both
-            spare[key(name)].append(j)
+            unmatched[key(name)].append(j)
     for name in wanted:
-        if name not in places and sought[key(name)] == len(spare[key(name)]) == 1:
-            places[name] = spare[key(name)][0]
+        if name not in places and sought[key(name)] == len(unmatched[key(name)]) == 1:
+            places[name] = unmatched[key(name)][0]
     return places
 
 
@@ -182,7 +198,7 @@ def _second_names(grid: Grid, like: Schema) -> list[str]:
 def _table(
     features: dict[str, Column], y: Any, ids: dict[str, Column], schema: Schema, convert: Converter
 ) -> Table:
-    cells = {name: c.cells() if isinstance(c, Words) else c for name, c in features.items()}
+    cells = {name: c.cells() if isinstance(c, TextColumn) else c for name, c in features.items()}
     gaps = {name: c == "" if c.dtype == object else np.isnan(c) for name, c in cells.items()}
     convert.note_gaps({name: int(gap.sum()) for name, gap in gaps.items()})
     lines = pd.Index(convert.lines, name="line")

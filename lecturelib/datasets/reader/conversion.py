@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.datasets import numerals
-from lecturelib.datasets.delimited import Column
-from lecturelib.datasets.words import MISSING, Words, counted, listed, on_lines
+from lecturelib.datasets.reader import numerals
+from lecturelib.datasets.reader.delimited import Column
+from lecturelib.datasets.reader.phrases import counted, listed, on_lines
+from lecturelib.datasets.reader.text_column import MISSING, TextColumn
 
 _NUMERAL = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
-_ASSUMED = "Took the point for a decimal mark, though it could separate thousands (decimal=)."
+_ASSUMED = "Took the {} for a decimal mark, though it could separate thousands (decimal=)."
 
 
 @dataclass
@@ -33,10 +34,12 @@ class Converter:
     notes: list[str]
     certain: Collection[str] = ()
     units: dict[str, str] = field(default_factory=dict)
+    workbook: bool = False
+    thousands: bool = False  # whether a number has had the other mark between its thousands
 
     def numbers(self, name: str, column: Column, insist: bool = False) -> np.ndarray | None:
         """The column as floats, or None if it is text. A stray word among numbers is an error."""
-        if isinstance(column, Words):
+        if isinstance(column, TextColumn):
             words = column.without(self.missing)
             values, stray, unit = self._parse(name, words)
             if stray.any() and not insist and _is_text(words, ~np.isnan(values), stray):
@@ -56,12 +59,12 @@ class Converter:
         decimal = "." if numerals.PLAIN["."].fullmatch(word) else self.decimal or "."
         return numerals.parse(word, decimal)[0]
 
-    def _parse(self, name: str, words: Words) -> tuple[np.ndarray, np.ndarray, str]:
+    def _parse(self, name: str, words: TextColumn) -> tuple[np.ndarray, np.ndarray, str]:
         """Each distinct word's value, whether it is a stray, and the unit of the others."""
         own = numerals.find_decimal(words.distinct[:2000])
         decimal = own or self.decimal
         parsed = [
-            numerals.parse(word, "." if word in self.certain else decimal or ".")
+            numerals.parse(word, "." if word in self.certain else decimal or self.likely or ".")
             for word in words.distinct
         ]
         values = np.array([value for value, _ in parsed])
@@ -82,10 +85,12 @@ class Converter:
                         f"Line {line} has {word!r} in the column {name!r}, and nothing shows if "
                         "that mark separates decimals or thousands. Set decimal=',' or decimal='.'."
                     )
-                if _ASSUMED not in self.notes:
-                    self.notes.append(_ASSUMED)
+                note = _ASSUMED.format("point" if self.likely == "." else "comma")
+                if note not in self.notes:
+                    self.notes.append(note)
         elif grouped := next((w for w in marked if {".": ",", ",": "."}[decimal] in w), None):
             value = numerals.parse(grouped, decimal)[0]
+            self.thousands |= decimal == self.decimal
             self.notes.append(f"Read {grouped!r} in {name!r} as {value:.15g} (decimal=).")
         if odd := [w for w in words.distinct if w[-1:] in ("-", ")") and w not in MISSING]:
             self.notes.append(f"In {name!r}, read {listed(odd, 3)} as negative (categories=).")
@@ -93,7 +98,7 @@ class Converter:
             self.notes.append(f"Unlike the rest, {name!r} has {own!r} as its decimal mark.")
         return values, stray, unit
 
-    def _stray(self, name: str, words: Words, stray: np.ndarray) -> ValueError:
+    def _stray(self, name: str, words: TextColumn, stray: np.ndarray) -> ValueError:
         found = [words.distinct[i] for i in np.flatnonzero(stray)]
         lines = self.lines[words.where(stray)]
         return ValueError(
@@ -103,7 +108,7 @@ class Converter:
             f"fit on, categories={[name]} or drop={[name]}."
         )
 
-    def categories(self, name: str, column: Column, known: Collection[str] = ()) -> Words:
+    def categories(self, name: str, column: Column, known: Collection[str] = ()) -> TextColumn:
         """The column as text, with one spelling of each value and "" for a missing one."""
         words = as_words(column).without(self.missing)
         if not self.exact:
@@ -112,8 +117,8 @@ class Converter:
                 pairs = ", ".join(f"{a!r} as {b!r}" for a, b in list(changes.items())[:6])
                 more = f" and {len(changes) - 6} more" * (len(changes) > 6)
                 self.notes.append(f"In {name!r}, read {pairs}{more} (exact=).")
-        if doubtful := [word for word in words.distinct if word and word.casefold() in MISSING]:
-            self.notes.append(f"In {name!r}, kept {listed(doubtful)} as a real value (missing=).")
+        if like_gaps := [word for word in words.distinct if word and word.casefold() in MISSING]:
+            self.notes.append(f"In {name!r}, kept {listed(like_gaps)} as a real value (missing=).")
         return words
 
     def labels(self, name: str, column: Column, as_text: bool, known: Collection[Any]) -> Any:
@@ -131,7 +136,7 @@ class Converter:
         words = self.categories(name, words, [str(label) for label in known])
         return words.cells(), words.where(map(bool, words.distinct))
 
-    def _numeric_labels(self, name: str, words: Words) -> tuple[np.ndarray, np.ndarray]:
+    def _numeric_labels(self, name: str, words: TextColumn) -> tuple[np.ndarray, np.ndarray]:
         values: Any = self.numbers(name, words, insist=True)
         present = ~np.isnan(values)
         if gaps := [word for word in words[~present].distinct if word]:
@@ -146,7 +151,7 @@ class Converter:
             self.notes.append(f"Found {total}, in {listed(gaps)}, and kept the rows.")
 
 
-def _is_text(words: Words, number: np.ndarray, stray: np.ndarray) -> bool:
+def _is_text(words: TextColumn, number: np.ndarray, stray: np.ndarray) -> bool:
     """Whether the column is text that happens to include numbers, and not the reverse."""
     counts = words.counts()
     share = counts[stray].sum() / counts[stray | number].sum()
@@ -162,11 +167,13 @@ def _is_text(words: Words, number: np.ndarray, stray: np.ndarray) -> bool:
     return grades and len(counts) <= 12 and share > 0.05 and counts[stray].min() > 2  # 1, 2, 3+
 
 
-def as_words(column: Column) -> Words:
-    if isinstance(column, Words):
+def as_words(column: Column) -> TextColumn:
+    if isinstance(column, TextColumn):
         return column
     values, codes = np.unique(column, return_inverse=True)
-    return Words(codes, ["" if v != v else repr(v).removesuffix(".0") for v in values.tolist()])
+    return TextColumn(
+        codes, ["" if v != v else repr(v).removesuffix(".0") for v in values.tolist()]
+    )
 
 
 def as_labels(values: np.ndarray) -> np.ndarray:

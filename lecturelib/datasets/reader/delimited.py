@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lecturelib.datasets import numerals, source
-from lecturelib.datasets.words import MISSING, Words, tidy
+from lecturelib.datasets.reader import files, numerals
+from lecturelib.datasets.reader.text_column import MISSING, TextColumn, tidy
 
-Column = Words | np.ndarray  # text, or floats with NaN for a missing value
+Column = TextColumn | np.ndarray  # text, or floats with NaN for a missing value
 Head = dict[int, list[str]]  # the first rows that are not empty, by line number
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
@@ -56,7 +56,7 @@ class Delimited:
                 f'Line {ends[-1] + 1} has a quotation mark (") that is not closed at the end of '
                 "its cell, or a cell too long to read. Mend that line, or set separator=."
             ) from None
-        source.check_size(len(widths) * max(widths, default=0), source.MOST_VALUES, "cells")
+        files.check_size(len(widths) * max(widths, default=0), files.MOST_VALUES, "cells")
         return np.array(ends[:-1]) + 1, np.array(widths, dtype=int)
 
     def columns(self, start: int, decimal: str | None, as_text: set[int]) -> list[Column]:
@@ -70,19 +70,19 @@ class Delimited:
         columns: dict[int, Column] = {}
         for j, cells in frame.items():
             if j not in plain:
-                columns[j] = Words.of(cells.to_numpy())
+                columns[j] = TextColumn.of(cells.to_numpy())
             elif cells.dtype.kind in "if" and not np.isinf(values := cells.to_numpy(float)).any():
                 columns[j] = values
         if failed := [j for j in range(width) if j not in columns]:
             columns |= self.words(start, failed)
         return [columns[j] for j in range(width)]
 
-    def words(self, start: int, only: list[int]) -> dict[int, Words]:
+    def words(self, start: int, only: list[int]) -> dict[int, TextColumn]:
         """Some of the columns from line `start` on, as they are written."""
         frame = self._parse(start, int(self.widths[self.lines >= start].max()), set(), None, only)
-        return {j: Words.of(frame[j].to_numpy()) for j in only}
+        return {j: TextColumn.of(frame[j].to_numpy()) for j in only}
 
-    def respelled(self, start: int, decimal: str, only: list[int]) -> dict[int, Words]:
+    def respelled(self, start: int, decimal: str, only: list[int]) -> dict[int, TextColumn]:
         """As `words`, for those columns in which floats would lose a leading zero or a digit."""
         return {
             j: words

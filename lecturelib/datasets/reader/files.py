@@ -1,18 +1,30 @@
 """A file on disk as clean UTF-8 bytes, and the limits on its size."""
 
+import bz2
 import codecs
+import gzip
+import io
+import lzma
+import re
+import zlib
 from pathlib import Path
+from typing import Any
 
 from lecturelib.text import decode
 
 MOST_BYTES = 500_000_000
 MOST_VALUES = 100_000_000
 
-_PACKED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ")
+# The bytes with which each kind of compressed file begins, and the function that opens it.
+_COMPRESSED: dict[bytes, Any] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
 
 
 def read_bytes(path: Path) -> bytes:
-    """The file's content, if it exists and is not too large."""
+    """The content of a file that is not too large, unpacked if it is compressed."""
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Name one of the files in it.")
     if not path.exists():
@@ -21,7 +33,23 @@ def read_bytes(path: Path) -> bytes:
             r'(on Windows with an r in front, as in r"C:\data\birds.csv").'
         )
     check_size(path.stat().st_size, MOST_BYTES, "bytes")
-    return path.read_bytes()
+    raw = path.read_bytes()
+    opener = next((opener for start, opener in _COMPRESSED.items() if re.match(start, raw)), None)
+    return _unpack(raw, opener) if opener else raw
+
+
+def _unpack(raw: bytes, opener: Any) -> bytes:
+    unpacked = bytearray()
+    try:
+        with opener(io.BytesIO(raw)) as file:
+            while piece := file.read(1 << 20):
+                unpacked += piece
+                check_size(len(unpacked), MOST_BYTES, "bytes or more when unpacked")
+    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+        raise ValueError("It is compressed, and is damaged or incomplete. Copy it again.") from None
+    if unpacked[257:262] == b"ustar":
+        raise ValueError("It is a tar archive. Unpack it, and read one of the files inside.")
+    return bytes(unpacked)
 
 
 def check_size(size: int, limit: int, what: str) -> None:
@@ -34,8 +62,6 @@ def check_size(size: int, limit: int, what: str) -> None:
 
 def as_utf8(raw: bytes, encoding: str | None, notes: list[str]) -> bytes:
     """The text in UTF-8, with no byte-order mark and a line feed at the end of each line."""
-    if raw.startswith(_PACKED):
-        raise ValueError("It is compressed. Unpack it, and read the file inside.")
     if encoding is None:
         text, encoding = decode(raw)
         raw = text.encode("utf-8")

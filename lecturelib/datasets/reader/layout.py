@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.datasets import kinds, numerals
-from lecturelib.datasets.delimited import Column, Delimited
-from lecturelib.datasets.header import distinct_names, find_header, matches
-from lecturelib.datasets.words import Words, counted, listed, on_lines
+from lecturelib.datasets.reader import non_features, numerals
+from lecturelib.datasets.reader.delimited import Column, Delimited
+from lecturelib.datasets.reader.header import distinct_names, find_header, matches
+from lecturelib.datasets.reader.phrases import counted, listed, on_lines
+from lecturelib.datasets.reader.text_column import TextColumn
 
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
 
@@ -79,7 +80,8 @@ def read_grid(
         j
         for j, (name, column) in enumerate(zip(names, columns, strict=False))
         if isinstance(column, np.ndarray)
-        and kinds.judge_numbers(name if line else str(j), column, j == used[0]) == kinds.IDENTIFIER
+        and non_features.judge_numbers(name if line else str(j), column, j == used[0])
+        == non_features.IDENTIFIER
     ]
     for j, written in text.respelled(start, decimal or ".", numbered).items():
         columns[j] = written
@@ -92,7 +94,7 @@ def read_grid(
         notes.append(f"Ignored {counted(len(columns) - len(kept), 'empty column')} with no name.")
     grid.names, grid.columns = [names[j] for j in kept], [grid.columns[j] for j in kept]
     if decimal is None:
-        words = (column.distinct for column in grid.columns if isinstance(column, Words))
+        words = (column.distinct for column in grid.columns if isinstance(column, TextColumn))
         grid.decimal = numerals.find_decimal(chain.from_iterable(words))
     return grid
 
@@ -127,7 +129,7 @@ def _has_row_names(body: list[list[str]], width: int) -> bool:
 
 
 def _filled(column: Column) -> np.ndarray:
-    if isinstance(column, Words):
+    if isinstance(column, TextColumn):
         return column.where(map(bool, column.distinct))
     return ~np.isnan(column)
 
@@ -150,11 +152,13 @@ def _drop_other_lines(grid: Grid, skip_lines: Collection[int] | None, notes: lis
 
 def _not_data(grid: Grid, filled: np.ndarray) -> np.ndarray:
     first = next((column for column in grid.columns if _filled(column).any()), None)
-    if not isinstance(first, Words):
+    if not isinstance(first, TextColumn):
         return np.zeros(len(filled), dtype=bool)
     repeated = np.full(len(filled), grid.has_header)
     for name, column in zip(grid.names, grid.columns, strict=False):
-        repeated &= isinstance(column, Words) and column.where(w == name for w in column.distinct)
+        repeated &= isinstance(column, TextColumn) and column.where(
+            w == name for w in column.distinct
+        )
     few = 2 * filled <= np.median(filled[filled > 0])
     other = repeated | (few & first.where(word.startswith("#") for word in first.distinct))
     counts = first.counts()

@@ -10,10 +10,10 @@ import pandas as pd
 from scipy import sparse
 from sklearn.datasets import load_svmlight_file
 
-from lecturelib.datasets import source
-from lecturelib.datasets.columns import as_labels
-from lecturelib.datasets.schema import Schema, Table
-from lecturelib.datasets.words import counted, on_lines
+from lecturelib.datasets.reader import files
+from lecturelib.datasets.reader.conversion import as_labels
+from lecturelib.datasets.reader.phrases import counted, on_lines
+from lecturelib.datasets.reader.schema import Schema, Table
 
 MOST_FEATURES = 5_000_000
 
@@ -45,9 +45,17 @@ def read_libsvm(text: bytes, skip_lines: set[int], like: Schema | None, notes: l
         rows = {n: b"0 " + row for n, row in rows.items()}
     X, y = _parse(list(rows.values()), list(rows))
     notes.append("Read LIBSVM's format: the label comes first, and a feature left out is 0.")
+    identifiers = pd.DataFrame(index=pd.Index(list(rows), name="line"))
     first, last = like.indices if like else (int(0 not in X.indices), X.shape[1] - 1)
-    source.check_size(last, MOST_FEATURES, "features")
-    if unknown := len(np.unique(X.indices[(X.indices < first) | (X.indices > last)])):
+    if (like is None or first == 1) and (serial := _serial_numbers(X)) is not None:
+        identifiers["serial number"], first = serial.astype(str), 1
+        notes.append(
+            "This is LIBSVM's precomputed form, so set aside the serial number at index 0. "
+            "Feature j is the kernel's value with training row j: see kernel='precomputed'."
+        )
+    files.check_size(last, MOST_FEATURES, "features")
+    outside = (X.indices < first) | (X.indices > last)
+    if unknown := len(np.unique(X.indices[outside])) - len(identifiers.columns):
         notes.append(f"Ignored {counted(unknown, 'feature')} outside the known {first} to {last}.")
     X.resize((X.shape[0], last + 1))
     X, y = X[:, first:], as_labels(y)
@@ -57,9 +65,25 @@ def read_libsvm(text: bytes, skip_lines: set[int], like: Schema | None, notes: l
         [f"feature {j}" for j in range(first, last + 1)],
         notes,
         inputs=X,
-        identifiers=pd.DataFrame(index=pd.Index(list(rows), name="line")),
+        identifiers=identifiers,
         schema=like or Schema([], "label", np.unique(y).tolist(), indices=[first, last]),
     )
+
+
+def _serial_numbers(X: Any) -> np.ndarray | None:
+    """The values at index 0, if they number the rows of a Gram matrix that is written in full."""
+    n, width = X.shape
+    if X.nnz < n * width or min(n, width - 1) < 2:
+        return None
+    full = X.data.reshape(n, width)
+    serial = full[:, 0]
+    # A test file numbers its rows in order. A training file may hold any of its rows in any order.
+    if n > 2 and np.array_equal(serial, np.arange(1, n + 1)):
+        return serial.astype(int)
+    if np.isin(serial, np.arange(1, width)).all() and len(np.unique(serial)) == n:
+        K = full[:, serial.astype(int)]
+        return serial.astype(int) if np.allclose(K, K.T) else None
+    return None
 
 
 def _parse(rows: list[bytes], lines: list[int]) -> tuple[Any, np.ndarray]:

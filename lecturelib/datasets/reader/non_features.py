@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from lecturelib.datasets.words import MISSING, Words
+from lecturelib.datasets.reader.text_column import MISSING, TextColumn
 
 MOST_CATEGORIES = 100
 IDENTIFIER = "an identifier"
@@ -33,12 +33,12 @@ def _is_named_id(name: str) -> bool:
     return tokens[0] in _ID or tokens[-1] in _ID
 
 
-def _filled(words: Words) -> tuple[list[str], np.ndarray]:
+def _filled(words: TextColumn) -> tuple[list[str], np.ndarray]:
     kept = [i for i, word in enumerate(words.distinct) if word.casefold() not in MISSING]
     return [words.distinct[i] for i in kept], words.counts()[kept]
 
 
-def judge_text(name: str, words: Words) -> str | None:
+def judge_text(name: str, words: TextColumn) -> str | None:
     """Why this text is no feature, whether or not some of it reads as numbers."""
     distinct = _filled(words)[0][:200]
     if 2 * sum(bool(_DATE.fullmatch(word)) for word in distinct) > len(distinct):
@@ -47,7 +47,7 @@ def judge_text(name: str, words: Words) -> str | None:
     return IDENTIFIER if _is_named_id(name) and not fractions else None
 
 
-def judge_categories(name: str, words: Words) -> str | None:
+def judge_categories(name: str, words: TextColumn) -> str | None:
     """Why this text, which is not numbers, is not categories either."""
     distinct, counts = _filled(words)
     k, n = len(distinct), counts.sum()

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lecturelib.datasets import source
 from lecturelib.datasets.base import Dataset
+from lecturelib.datasets.reader import files
 
 
 @dataclass(frozen=True)
 class Schema:
-    """What the columns of a file mean. Saved models store these fields, so they never change.
+    """What the columns of a file mean. Saved models store these fields, so none is ever removed.
 
     Attributes
     ----------
@@ -30,6 +30,10 @@ class Schema:
         As given to `read_table`.
     indices : list of int
         The first and last feature of a LIBSVM file.
+    decimal : str or None
+        The file's decimal mark, if it showed one.
+    thousands : bool
+        Whether the other mark separated thousands, as in 5.101,5.
     """
 
     names: list[str]
@@ -41,6 +45,9 @@ class Schema:
     missing: list[str] = field(default_factory=list)
     exact: bool = False
     indices: list[int] = field(default_factory=list)
+    # A model saved in format 1 lacks these two, and must still accept the file it was fitted on.
+    decimal: str | None = field(default=None, compare=False)
+    thousands: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -81,7 +88,7 @@ class Table(Dataset):
 def encode(inputs: pd.DataFrame, categories: dict[str, list[str]]) -> tuple[np.ndarray, list[str]]:
     """The inputs as one matrix of floats, and the name of each of its columns."""
     width = len(inputs.columns) + sum(len(values) - 1 for values in categories.values())
-    source.check_size(len(inputs) * width, source.MOST_VALUES, "values once encoded")
+    files.check_size(len(inputs) * width, files.MOST_VALUES, "values once encoded")
     X = np.zeros((len(inputs), width), order="F")
     names: list[str] = []
     for name, cells in inputs.items():

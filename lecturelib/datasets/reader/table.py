@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.datasets import assemble, libsvm, source, workbook
-from lecturelib.datasets.columns import Converter
-from lecturelib.datasets.delimited import Delimited
-from lecturelib.datasets.grid import read_grid
-from lecturelib.datasets.schema import Schema, Table
-from lecturelib.datasets.words import tidy
+from lecturelib.datasets.reader import arff, assemble, files, libsvm, workbook
+from lecturelib.datasets.reader.conversion import Converter
+from lecturelib.datasets.reader.delimited import Delimited
+from lecturelib.datasets.reader.layout import read_grid
+from lecturelib.datasets.reader.schema import Schema, Table
+from lecturelib.datasets.reader.text_column import tidy
 
 Columns = str | int | Iterable[str | int]
 
@@ -35,18 +35,18 @@ def read_table(
     sheet: str | int | None = None,
     like: Schema | Table | None = None,
 ) -> Table:
-    """Read a CSV or TSV file, a workbook (.xlsx, .xls, .ods) or a file in LIBSVM's format.
+    """Read a CSV or TSV file, a workbook (.xlsx, .xls, .ods), or an ARFF or LIBSVM file.
 
     Identifiers, dates and free text are set aside, categories are encoded, and rows with no label
     are dropped. The result's ``notes`` list each guess, with the argument that overrides it.
-    A file may have up to 500 MB and 100 million cells.
+    A file may be compressed (.gz, .bz2, .xz), and have up to 500 MB and 100 million cells.
 
     Parameters
     ----------
     path : str or path
     label : str or int
         The column to predict: its name, or its position (0 is the first, -1 the last).
-        A LIBSVM file needs none.
+        A LIBSVM file needs none, and for an ARFF file the default is the last column.
     numbers, categories, drop : list of names or positions
         Columns to read as numbers, to read as categories, and to leave out.
     missing : list
@@ -93,11 +93,17 @@ def read_table(
     if schema and any(chosen.values()):
         raise ValueError("like= settles the columns. Leave out numbers=, categories= and drop=.")
     try:
-        text, certain = source.read_bytes(path), set[str]()
-        if workbook.is_workbook(text):
+        text, certain = files.read_bytes(path), set[str]()
+        if is_workbook := workbook.is_workbook(text):
             text, separator = workbook.sheet_as_csv(text, sheet, notes, certain), ","
         else:
-            text = source.as_utf8(text, encoding, notes)
+            text = files.as_utf8(text, encoding, notes)
+        nominal: list[int] = []
+        if arff.is_arff(text):
+            text, header, nominal = arff.as_csv(text)
+            separator, decimal, skipped = ",", ".", skipped or set()
+            label = -1 if label is None else label
+            notes.append("Read the ARFF format: nominal attributes are categories, and ? is a gap.")
         is_sparse = separator is None and libsvm.is_libsvm(text)
         if schema and is_sparse != bool(schema.indices):
             raise ValueError("Only one of the two files is in LIBSVM's format. Save both alike.")
@@ -115,10 +121,9 @@ def read_table(
             gaps, exact = [*schema.missing, *gaps], exact or schema.exact
         else:
             expected = [label] if isinstance(label, str) else []
-            as_text = [label, *chosen["categories"]]
+            as_text = [label, *chosen["categories"], *nominal]
         rows = Delimited(text, separator, notes)
-        # Semicolons come with a decimal comma, so there 1.234 may well be a thousand and more.
-        likely = None if rows.separator == ";" else "."
+        likely = _likely_decimal(rows.separator, schema)
         grid = read_grid(
             rows,
             header=header.item() if isinstance(header, np.generic) else header,
@@ -129,14 +134,25 @@ def read_table(
             notes=notes,
         )
         del text, rows  # the file's bytes are as large as the table that is built next
+        if grid.decimal is None and schema and schema.thousands:
+            grid.decimal = schema.decimal
         if grid.decimal == "," and decimal is None:
             notes.append("Read the comma as the decimal mark (decimal=).")
         convert = Converter(grid.lines, grid.decimal, likely, gaps, exact, notes, certain)
+        convert.workbook = is_workbook
         if schema:
             return assemble.second_table(grid, convert, schema)
-        return assemble.first_table(grid, convert, label, chosen)
+        return assemble.first_table(grid, convert, label, chosen, nominal)
     except ValueError as error:
         raise ValueError(f"Cannot read {path.name}. {error}") from None
+
+
+def _likely_decimal(separator: str, first: Schema | None) -> str | None:
+    """The mark to assume in 1.234 or 1,234 if no other number shows it. None means to ask."""
+    if first and first.decimal and separator != ",":
+        return first.decimal
+    # Semicolons come with a decimal comma, so there 1.234 may well be a thousand and more.
+    return None if separator == ";" else "."
 
 
 def _list(given: Any) -> list[Any]:

@@ -29,37 +29,22 @@ def fold(text: str) -> str:
     return key[:-1] if key[-1:] == "." and key[-2:-1].isalpha() else key
 
 
-def listed(items: Iterable[Any], most: int = 6) -> str:
-    """The first few items, for a message."""
-    items = list(items)
-    shown = [repr(x[:40] + "…" if isinstance(x, str) and len(x) > 41 else x) for x in items[:most]]
-    return ", ".join(shown) + (f" and {len(items) - most:,} more" if len(items) > most else "")
-
-
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}" + "s" * (n != 1)
-
-
-def on_lines(lines: np.ndarray) -> str:
-    return "line" + "s" * (len(lines) > 1) + " " + listed(lines.tolist(), 3)
-
-
 @dataclass(frozen=True)
-class Words:
+class TextColumn:
     """A column of text. Row i holds ``distinct[codes[i]]``, so each word is examined only once."""
 
     codes: np.ndarray
     distinct: list[str]
 
     @classmethod
-    def of(cls, cells: np.ndarray) -> "Words":
+    def of(cls, cells: np.ndarray) -> "TextColumn":
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
         words = [tidy(cell) if isinstance(cell, str) else "" for cell in distinct]
         return cls(codes, words).respelled(words)
 
-    def __getitem__(self, rows: np.ndarray) -> "Words":
+    def __getitem__(self, rows: np.ndarray) -> "TextColumn":
         codes, used = pd.factorize(self.codes[rows])
-        return Words(codes, [self.distinct[i] for i in used])
+        return TextColumn(codes, [self.distinct[i] for i in used])
 
     def cells(self) -> np.ndarray:
         return np.array(self.distinct, dtype=object)[self.codes]
@@ -71,19 +56,19 @@ class Words:
         """A flag for each row, from a flag for each distinct word."""
         return np.fromiter(flags, dtype=bool)[self.codes]
 
-    def respelled(self, spellings: list[str]) -> "Words":
+    def respelled(self, spellings: list[str]) -> "TextColumn":
         """The column with each distinct word replaced."""
         codes, distinct = pd.factorize(np.array(spellings, dtype=object))
-        return Words(codes[self.codes], distinct.tolist())
+        return TextColumn(codes[self.codes], distinct.tolist())
 
-    def without(self, missing: Iterable[str]) -> "Words":
+    def without(self, missing: Iterable[str]) -> "TextColumn":
         """The column with these words made blank."""
         gone = {word.casefold() for word in missing}
         if not gone:
             return self
         return self.respelled(["" if word.casefold() in gone else word for word in self.distinct])
 
-    def merged(self, known: Iterable[str] = ()) -> tuple["Words", dict[str, str]]:
+    def merged(self, known: Iterable[str] = ()) -> tuple["TextColumn", dict[str, str]]:
         """The column with each word in its known or commonest spelling, and the changes."""
         usual = {fold(word): word for word in known}
         for i in np.argsort(-self.counts(), kind="stable"):
