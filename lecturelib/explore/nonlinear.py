@@ -1,4 +1,4 @@
-"""Live figures of a curved boundary: polynomial features, and kernels."""
+"""Live figures of a curved decision boundary: polynomial features, and kernels."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -53,7 +53,7 @@ def basis(
         "degree": controls.whole_slider("degree", 3, 1, 9),
         "lam": controls.log_slider("λ", 1e-4, 1e-5, 100),
     }
-    title = "Degree frees the boundary, and λ reins it in"
+    title = "A high degree with a small λ overfits"
     return Live(title, draw, settings, points, setup=points.pin)
 
 
@@ -92,11 +92,11 @@ def kernel(
         "gamma": controls.log_slider("γ", gamma, gamma / 100, gamma * 100),
         "lam": controls.log_slider("λ", 1e-3, 1e-5, 10),
     }
-    return Live("The kernel shapes the street", draw, settings, points, editable=True)
+    return Live("The kernel and γ set the shape of the boundary", draw, settings, points, editable=True)
 
 
 def _report(frame: Frame, points: Points, test: Any, model: Any, svm: Any) -> None:
-    """Draw the street of a model that is, or ends in, the `SoftSVM` ``svm``; and measure it."""
+    """Draw and measure a model that is the `SoftSVM` ``svm``, or a pipeline that ends in it."""
     [ax], frame.model = frame.axes, model
     layers.decision_boundary(ax, model, resolution=_RESOLUTION)
     points.ring(ax, svm.support_)

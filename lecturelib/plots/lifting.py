@@ -1,14 +1,15 @@
-"""Feature maps: points lifted into three dimensions, and functions as maps of the plane."""
+"""Feature maps: points with a third feature, and basis functions drawn in colour."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lecturelib.plots import layers, plane, style
-from lecturelib.plots.grids import SIGNED
+from lecturelib.plots.grids import SIGNED, label_scale
 
 Function = Callable[[np.ndarray], np.ndarray]
 
@@ -23,7 +24,7 @@ def lift(
     title: str | None = None,
     ax: Sequence[Any] | None = None,
 ) -> None:
-    """Draw the points (x₁, x₂, height) with a model's plane, and its boundary seen from above.
+    """Draw the points (x₁, x₂, height) with a model's plane, and its boundary in (x₁, x₂).
 
     Parameters
     ----------
@@ -47,7 +48,10 @@ def lift(
     """
     w, b = model.coef_, model.intercept_
     if len(w) != 3 or w[2] == 0:
-        raise ValueError(f"Got w = {w}. Fit the model to x₁, x₂ and a height that it has use for.")
+        raise ValueError(
+            f"Got w = {w}. Fit the model to three features: x₁, x₂ and a height whose "
+            "weight is not zero."
+        )
     X, y = np.asarray(X, dtype=float), np.asarray(y)
     if ax is None:
         figure = style.figure((9.4, 5.0), title)
@@ -61,11 +65,11 @@ def lift(
         return model.decision_function(layers.as_fitted(model, np.column_stack([X, height(X)])))
 
     limits: Any = reach
-    plane.decision_boundary(X, y, f, title="seen from above", limits=limits, ax=flat)
+    plane.decision_boundary(X, y, f, title="in the input space", limits=limits, ax=flat)
     across, up, nodes = layers.grid(flat, 120)
     level = -(w[0] * across + w[1] * up + b) / w[2]
     surface, z = height(nodes).reshape(across.shape), height(X)
-    # Cropped to the heights of the data, or the corners of a bowl would dwarf the points.
+    # Cropped to the heights of the data, or the surface's corners would take most of the space.
     shown = np.where(np.abs(surface - (z.max() + z.min()) / 2) <= 0.6 * np.ptp(z), surface, np.nan)
 
     # matplotlib does not hide one 3-D object behind another, so they are stacked by hand.
@@ -94,7 +98,7 @@ def lift(
     space.grid(False)
     space.locator_params(nbins=4, integer=True)
     space.tick_params(labelcolor=style.MUTED, labelsize=9, pad=0)
-    style.label(space, "lifted, and cut by a plane")
+    style.label(space, "in the feature space")
     space.set_zlabel(name, color=style.INK, fontsize=10.5, labelpad=2)
 
 
@@ -103,25 +107,32 @@ def surfaces(
     reach: float = 2.0,
     *,
     title: str | None = None,
+    scale: str | None = None,
     ax: Sequence[Axes] | None = None,
 ) -> None:
     """Draw functions of the plane as maps: blue where negative, orange where positive.
 
-    Each map has a colour scale of its own, and covers −reach to reach on both axes.
+    Each map covers −reach to reach on both axes. If ``scale`` is given, the maps share one
+    colour scale with that label. Otherwise each uses the full range of colours.
 
     Examples
     --------
-    >>> surfaces({"a ramp": lambda X: X[:, 0], "a saddle": lambda X: X.prod(axis=1)})
+    >>> surfaces({"x₁": lambda X: X[:, 0], "x₁x₂": lambda X: X.prod(axis=1)}, scale="value")
     """
     count = len(functions)
     side = min(9 / max(count, 1), 2.6)
     panels = style.panels(count, title, columns=count, size=(side, side)) if ax is None else ax
-    for panel, (name, function) in zip(panels, functions.items(), strict=True):
+    across, up = np.meshgrid(*[np.linspace(-reach, reach, 80)] * 2)
+    nodes = np.column_stack([across.ravel(), up.ravel()])
+    maps = {name: np.reshape(function(nodes), across.shape) for name, function in functions.items()}
+    for panel, (name, values) in zip(panels, maps.items(), strict=True):
         style.frame(style.axes(panel), [], ((-reach, reach), (-reach, reach)))
-        across, up, nodes = layers.grid(panel, 80)
-        values = np.reshape(function(nodes), across.shape)
-        top = np.abs(values).max() or 1.0
-        panel.contourf(across, up, values, np.linspace(-top, top, 20), cmap=SIGNED)
+        top = np.abs(values if scale is None else list(maps.values())).max() or 1.0
+        drawn = panel.contourf(across, up, values, np.linspace(-top, top, 20), cmap=SIGNED)
         panel.set(xticks=(-reach, 0, reach), yticks=(-reach, 0, reach))
         style.label(panel, name)
         style.share_vertical(panel)
+    if scale is not None:
+        ticks = MaxNLocator(4, symmetric=True)
+        bar = panel.figure.colorbar(drawn, ax=list(panels), ticks=ticks, aspect=12, pad=0.015)
+        label_scale(bar, scale)

@@ -18,7 +18,7 @@ def span_split(
     title: str | None = None,
     ax: Sequence[Axes] | None = None,
 ) -> None:
-    """Draw the street of w, and that of its part in the span of points that lie on one line.
+    """Draw the classifier w, and its projection on the span of points that lie on one line.
 
     Examples
     --------
@@ -32,9 +32,11 @@ def span_split(
     names = ("first feature", "second feature")
     panels = style.panels(2, title) if ax is None else ax
     for panel, vector, name in zip(panels, (w, inside), ("w", r"w_\parallel"), strict=True):
-        heading = f"the street of ${name}$: margin {1 / np.linalg.norm(vector):.2f}"
+        heading = f"weights ${name}$: margin {1 / np.linalg.norm(vector):.2f}"
         style.frame(panel, np.vstack([X, 1.2 * w, -1.2 * w]))
-        panel.axline((0, 0), tuple(along), color=style.MUTED, ls=":", lw=1.2, label="span")
+        panel.axline(
+            (0, 0), tuple(along), color=style.MUTED, ls=":", lw=1.2, label="span of the points"
+        )
         plane.decision_boundary(X, y, layers.Line(vector), title=heading, names=names, ax=panel)
         _vector(panel, np.zeros(2), inside, r"$w_\parallel$", style.SERIES[2], away=inside - w)
     _vector(panels[0], inside, w, r"$w_\perp$", style.ACCENT, away=inside)

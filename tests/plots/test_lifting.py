@@ -29,3 +29,10 @@ def test_a_surface_is_highest_where_its_function_is():
     plots.surfaces({"ramp": lambda X: X[:, 1]}, reach=3)
     highest = plt.gca().collections[0].get_paths()[-1]
     assert highest.contains_points([(0, 2.9), (2.9, 0), (0, -2.9)]).tolist() == [True, False, False]
+
+
+def test_surfaces_with_a_labelled_scale_all_use_it():
+    plots.surfaces({"small": lambda X: X[:, 0], "large": lambda X: 5 * X[:, 1]}, scale="value")
+    small, large, bar = plt.gcf().axes
+    assert small.collections[0].levels.tolist() == large.collections[0].levels.tolist()
+    assert (bar.get_ylabel(), bar.get_ylim()) == ("value", (-10, 10))
