@@ -50,7 +50,7 @@ from lecturelib.plots.penalties import (
     objective_contours,
 )
 from lecturelib.plots.plane import compare, decision_boundary, points, regions
-from lecturelib.plots.span import kernel_terms, span_split
+from lecturelib.plots.span import function_values, kernel_terms, span_split
 from lecturelib.plots.strings import shaded_text, shared_substrings
 from lecturelib.plots.style import panels
 from lecturelib.plots.survey import class_counts, distance_shares, feature_strips, intervals
@@ -77,6 +77,7 @@ __all__ = [
     "draw_graph",
     "feasible_slack",
     "feature_strips",
+    "function_values",
     "gradient_weights",
     "heatmap",
     "highlighted_rows",

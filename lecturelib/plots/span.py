@@ -1,6 +1,7 @@
 """The representer theorem: w split along the span of the data, and f as a sum over the points."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -54,7 +55,7 @@ def kernel_terms(
     >>> kernel_terms([0, 1, 2], [1, -1, 1], HardSVM("rbf").fit([[0], [1], [2]], [1, -1, 1]))
     """
     x, y = np.ravel(x), np.asarray(y)
-    grid = np.linspace(x.min() - 0.2 * np.ptp(x), x.max() + 0.2 * np.ptp(x), 400)[:, None]
+    grid = _around(x)
     terms = model.kernel_(grid, model.support_vectors_) * model.dual_coef_
     styles = style.class_styles(y)
     ax = style.axes(ax, size=(8.2, 4.0))
@@ -74,6 +75,38 @@ def kernel_terms(
     ax.margins(x=0)
     style.label(ax, title, ("$x$", "value"))
     style.legend(ax)
+
+
+def function_values(
+    x: ArrayLike,
+    y: ArrayLike,
+    functions: Mapping[str, Callable[[np.ndarray], np.ndarray]],
+    *,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> None:
+    """Draw functions of one feature, with the training points at the first function's values.
+
+    Examples
+    --------
+    >>> function_values([-1, 1], [-1, 1], {"x": lambda X: X[:, 0], "x³": lambda X: X[:, 0] ** 3})
+    """
+    x = np.ravel(x)
+    grid = _around(x)
+    ax = style.axes(ax, size=(8.2, 4.0))
+    ax.axhline(0, color=style.RULE, linewidth=0.8)
+    for (name, f), color, dash in zip(functions.items(), cycle(style.SERIES), cycle(["-", "-."])):
+        ax.plot(grid, f(grid), dash, color=color, linewidth=1.8, label=name)
+    first, *_ = functions.values()
+    layers.points(ax, np.column_stack([x, first(x[:, None])]), np.asarray(y))
+    ax.margins(x=0)
+    style.label(ax, title, ("$x$", "value"))
+    style.legend(ax)
+
+
+def _around(x: np.ndarray) -> np.ndarray:
+    """A column of evenly spaced values that extends a little past both ends of x."""
+    return np.linspace(x.min() - 0.2 * np.ptp(x), x.max() + 0.2 * np.ptp(x), 400)[:, None]
 
 
 def _vector(

@@ -24,3 +24,11 @@ def test_the_bumps_and_the_offset_add_up_to_f():
     terms = [line.get_ydata() for line in lines if "a_i" in line.get_label()]
     (f,) = [line.get_ydata() for line in lines if line.get_label() == "$f(x)$"]
     np.testing.assert_allclose(np.sum(terms, axis=0) + svm.intercept_, f, atol=1e-12)
+
+
+def test_the_training_points_are_drawn_on_the_first_function():
+    functions = {"square": lambda X: X[:, 0] ** 2, "zero": lambda X: 0 * X[:, 0]}
+    plots.function_values([1, 2, 3], [-1, 1, 1], functions)
+    drawn = {line.get_label(): line.get_xydata() for line in plt.gca().lines}
+    assert drawn["y = +1"].tolist() == [[2, 4], [3, 9]]
+    np.testing.assert_allclose(drawn["square"][:, 1], drawn["square"][:, 0] ** 2)
