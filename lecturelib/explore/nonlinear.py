@@ -92,7 +92,9 @@ def kernel(
         "gamma": controls.log_slider("γ", gamma, gamma / 100, gamma * 100),
         "lam": controls.log_slider("λ", 1e-3, 1e-5, 10),
     }
-    return Live("The kernel and γ set the shape of the boundary", draw, settings, points, editable=True)
+    return Live(
+        "The kernel and γ set the shape of the boundary", draw, settings, points, editable=True
+    )
 
 
 def _report(frame: Frame, points: Points, test: Any, model: Any, svm: Any) -> None:
