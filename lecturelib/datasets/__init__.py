@@ -5,6 +5,7 @@ from lecturelib.datasets.base import Dataset
 from lecturelib.datasets.bundled import breast_cancer, digits, iris, penguins, wine
 from lecturelib.datasets.examples import example_file
 from lecturelib.datasets.generated import blobs, checkerboard, gaussians, moons, rings, xor
+from lecturelib.datasets.known_margin import discs
 from lecturelib.datasets.multiclass import fan, pinwheel
 from lecturelib.datasets.non_vector import messages, molecules, storms
 from lecturelib.datasets.reader.schema import Table
@@ -18,6 +19,7 @@ __all__ = [
     "breast_cancer",
     "checkerboard",
     "digits",
+    "discs",
     "example_file",
     "fan",
     "gaussians",

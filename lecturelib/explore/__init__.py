@@ -13,6 +13,7 @@ Examples
 
 from lecturelib import aliases
 from lecturelib.explore.approximate import approximation
+from lecturelib.explore.bounds import generalisation
 from lecturelib.explore.classes import greedy, joint
 from lecturelib.explore.decisions import costs, threshold
 from lecturelib.explore.dual import multipliers
@@ -28,6 +29,7 @@ __all__ = [
     "approximation",
     "basis",
     "costs",
+    "generalisation",
     "greedy",
     "hinge",
     "joint",

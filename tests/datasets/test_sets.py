@@ -4,7 +4,14 @@ from scipy.stats import norm
 
 from lecturelib import datasets
 
-GENERATORS = [datasets.blobs, datasets.gaussians, datasets.xor, datasets.rings, datasets.moons]
+GENERATORS = [
+    datasets.blobs,
+    datasets.discs,
+    datasets.gaussians,
+    datasets.xor,
+    datasets.rings,
+    datasets.moons,
+]
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ EXAMPLES = {
     "approximation": "explore.approximation(*datasets.checkerboard(150))",
     "alignment": "explore.alignment(*datasets.storms().X[[440, 402]], gamma=1e-4)",
     "tube": "explore.tube(datasets.moons(60).X[:, :1], datasets.moons(60).X[:, 1])",
+    "generalisation": "explore.generalisation()",
 }
 
 
