@@ -169,7 +169,7 @@ def _tidy_outputs(cell: NotebookNode) -> None:
             outputs[-1].text += output.text
             continue
         if output.get("metadata", {}).get("lecturelib") == {"store": False}:
-            continue  # a live figure's widgets; its still picture is the next output
+            continue  # a live figure's widgets or note; its still picture follows
         output.get("data", {}).pop(WIDGET_VIEW, None)
         if "alt" in cell.metadata:
             for kind in _pictures(output):

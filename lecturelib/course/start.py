@@ -2,8 +2,10 @@
 
 import argparse
 import os
+import sys
 import tempfile
 from collections.abc import Sequence
+from importlib import metadata
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,6 +18,10 @@ OPENING = """\
 To come back to the course, run `lecturelib start` in this folder. After an
 [upgrade](docs/install.md#upgrading), that also brings the new chapters. It never overwrites a file
 that you have changed. For a fresh copy of one, rename yours and run it again."""
+
+OLD_WIDGETS = """\
+This Python has ipywidgets 7, which JupyterLab cannot display, so live figures will be still
+pictures. To make them work, run: python -m pip install --upgrade ipywidgets"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,6 +77,9 @@ def run(args: argparse.Namespace) -> None:
     else:
         report = deliver(_files(folder), folder)
         print(f"The course is in {folder}\n{report}", flush=True)
+    # Version 7 is allowed for Colab's sake, so pip leaves it in an environment that has it.
+    if metadata.version("ipywidgets").startswith("7."):
+        print(OLD_WIDGETS, file=sys.stderr)
     if not args.no_open:
         _open(folder, args.passed_on)
 

@@ -21,7 +21,6 @@ from lecturelib.explore.page import Page, written
 from lecturelib.explore.points import Points
 from lecturelib.explore.renamed import Renamed
 
-_HINT = "To make this figure live, run the cells from the top down to this one."
 _ONE_CLASS = (
     "Only one class is left, so there is nothing to separate. Relabel a point, or press Reset."
 )
@@ -164,15 +163,10 @@ class Live:
             if self.editor:
                 self.editor.reset()
 
-    def still(self, hint: bool = True) -> tuple[bytes, int]:
-        """The figure and its numbers as a PNG, and the width in pixels at which to show it.
-
-        With ``hint``, the picture says how to make the figure live.
-        """
+    def still(self) -> tuple[bytes, int]:
+        """The figure and its numbers as a PNG, and the width in pixels at which to show it."""
         with self._lock:
-            notes = [self.message, _HINT if hint else ""]
-            words = "\n\n".join(textwrap.fill(note, 32) for note in notes if note)
-            return self._canvas.still(self._rows(), words)
+            return self._canvas.still(self._rows(), textwrap.fill(self.message, 32))
 
     def close(self) -> None:
         """Replace the widgets by the still picture. The model and numbers can still be read."""

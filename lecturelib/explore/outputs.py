@@ -1,10 +1,10 @@
 """A live figure as the outputs of a cell, arranged so that a saved notebook still shows it.
 
 JupyterLab prefers a widget to a picture in the same output, even when the widget's kernel has gone.
-So there are three outputs: a style sheet, the widgets, and the still picture. ``live.css``, which
-is inside the widgets, hides the still while they work. The style sheet, which is saved with the
-notebook, hides the widgets' output while they do not. A notebook that is not trusted shows neither
-style sheets nor widgets, which leaves the still.
+So there are three outputs: the widgets, a note on how to make the figure live, and the still
+picture. ``live.css``, which is inside the widgets, hides the other two while the widgets work. A
+style rule in the note, which is saved with the notebook, hides the error that stands in place of
+widgets that have gone. A notebook that is not trusted shows neither the widgets nor that error.
 """
 
 from collections.abc import Callable
@@ -14,21 +14,22 @@ from IPython.display import publish_display_data
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
-_STYLE = """<style class="lecturelib-saved">
-.jp-OutputArea-child:has(.lecturelib-saved),
-.jp-OutputArea-child:has(.lecturelib-saved) + :not(:has(.lecturelib-live)) { display: none; }
+NOTE = "This is a still picture. To make it live, run the cells from the top down to this one."
+_NOTE_HTML = f"""<em class="lecturelib-note">{NOTE}</em><style>
+.jp-OutputArea-child:has(+ * .lecturelib-note):not(:has(.lecturelib-live)) {{ display: none; }}
 </style>"""
 
 
 def publish(model_id: str, still: Callable[[], tuple[bytes, int]], text: str) -> None:
     """Add the three outputs to the running cell. ``still`` gives a PNG and its width."""
-    # The style sheet is no result, and `course.record` does not store it. It is sent as an update
-    # to an empty output, because nbval compares outputs with the stored ones and ignores updates.
-    place, marked = {"display_id": uuid4().hex}, {"lecturelib": {"store": False}}
-    publish_display_data({}, marked, transient=place)
-    publish_display_data({"text/html": _STYLE}, marked, transient=place, update=True)
+    unstored = {"lecturelib": {"store": False}}  # `course.record` keeps the still alone
     # Written out, since ipywidgets 7 has no _repr_mimebundle_.
     view = {"version_major": 2, "version_minor": 0, "model_id": model_id}
-    publish_display_data({WIDGET_VIEW: view}, dict(marked))
+    publish_display_data({WIDGET_VIEW: view}, dict(unstored))
     png, width = still()
+    # nbval compares a cell's outputs with the stored ones. It ignores widgets, empty outputs and
+    # updates, so the note is sent as an update to an empty output.
+    place = {"display_id": uuid4().hex}
+    publish_display_data({}, unstored, transient=place)
+    publish_display_data({"text/html": _NOTE_HTML}, unstored, transient=place, update=True)
     publish_display_data({"image/png": png, "text/plain": text}, {"image/png": {"width": width}})

@@ -71,6 +71,15 @@ def test_an_upgrade_adds_refreshes_and_spares_and_says_which(shipped, capsys):
     ]
 
 
+@pytest.mark.parametrize(("version", "warns"), [("7.8.1", True), ("8.1.9", False)])
+def test_it_warns_of_widgets_that_jupyterlab_cannot_show(
+    shipped, monkeypatch, capsys, version, warns
+):
+    monkeypatch.setattr("importlib.metadata.version", lambda name: version)
+    assert cli.main(["start", "--no-open"]) == 0
+    assert ("--upgrade ipywidgets" in capsys.readouterr().err) == warns
+
+
 def test_inside_the_course_it_makes_no_second_copy(shipped, monkeypatch):
     cli.main(["start", "my course", "--no-open"])
     monkeypatch.chdir("my course/exercises")

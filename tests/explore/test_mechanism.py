@@ -178,7 +178,7 @@ def test_a_notebook_gets_widgets_picture_and_text_once(monkeypatch):
     live = explore.margin([[0, 0], [3, 0]], [-1, 1])
     frame = live._page.picture.value
     live._ipython_display_()  # as the value of the same cell
-    _, _, view, bundle = shown
+    view, _, _, bundle = shown
     assert view[outputs.WIDGET_VIEW]["model_id"] == live._page.root.model_id
     assert "margin: 1.500" in bundle["text/plain"]
     assert Image.open(io.BytesIO(bundle["image/png"])).width > 1400  # the numbers widen it
@@ -187,11 +187,6 @@ def test_a_notebook_gets_widgets_picture_and_text_once(monkeypatch):
     shell.execution_count = 2
     live._ipython_display_()
     assert len(shown) == 8
-
-
-def test_a_still_can_leave_out_the_line_on_making_it_live(live):
-    hinted, plain = (Image.open(io.BytesIO(live.still(hint)[0])) for hint in (True, False))
-    assert np.sum(np.array(hinted.convert("L")) < 200) > np.sum(np.array(plain.convert("L")) < 200)
 
 
 def test_text_shows_a_typed_setting_in_full():

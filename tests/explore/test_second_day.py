@@ -3,6 +3,7 @@
 import nbformat
 import pytest
 
+from lecturelib.explore.outputs import NOTE
 from tests.explore.examples import SETUP
 from tests.explore.lab import PATIENCE, Notebook
 
@@ -24,13 +25,14 @@ def shows_only_the_still(cell):
     outputs = cell.locator(".jp-OutputArea")
     expect(outputs.locator("img:visible")).to_have_count(1)
     expect(outputs.locator(".jp-RenderedImage img")).to_be_visible()
-    expect(outputs).to_have_text("The end.", use_inner_text=True)
+    expect(outputs).to_have_text(f"{NOTE} The end.", use_inner_text=True)
 
 
 def shows_only_the_widgets(cell):
     expect(cell.locator(".lecturelib-live img")).to_be_visible()
     expect(cell.get_by_text("The end.", exact=True).last).to_be_visible()
     expect(cell.locator(".jp-RenderedImage img")).to_be_hidden()
+    expect(cell.get_by_text(NOTE)).to_be_hidden()
 
 
 def test_restart_save_shut_down_and_reopen(lab):
