@@ -1,4 +1,4 @@
-"""Live figures of a straight street: the hard margin, the price of slack, and the hinge loss."""
+"""Live figures of linear SVMs: the hard margin, the soft margin, and the hinge loss."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from lecturelib.plots import convex_hulls, layers, style
 
 
 def margin(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) -> Live:
-    """Move the points, and the widest street follows. The model is a `HardSVM`.
+    """Move the points, and see the maximum-margin classifier. The model is a `HardSVM`.
 
     Parameters
     ----------
@@ -39,8 +39,9 @@ def margin(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) ->
         except NotSeparableError as error:
             convex_hulls.hull_layer(ax, X, y, error)
             frame.words.append(
-                "No line separates the classes. The star is a weighted average of the ringed "
-                "points of one class, and also of those of the other, so it lies in both hulls."
+                "No line separates the classes, so the problem is infeasible. The star is a "
+                "weighted average of the ringed points of one class, and also of the ringed "
+                "points of the other class. It lies in the convex hulls of both classes."
             )
             return
         layers.decision_boundary(ax, svm)
@@ -54,13 +55,13 @@ def margin(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) ->
         }
 
     settings = {"hulls": controls.switch("show the convex hulls")}
-    return Live("The widest street follows the points", draw, settings, points, editable=True)
+    return Live("The support vectors determine the boundary", draw, settings, points, editable=True)
 
 
 def slack(
     X: ArrayLike, y: ArrayLike, *, C_mean: float = 10, names: Sequence[str] | None = None
 ) -> Live:
-    """Set the price of slack, in the mean form, and move the points. The model is a `SoftSVM`.
+    """Set the mean form's ``C_mean``, and move the points. The model is a `SoftSVM`.
 
     ``C_mean`` is where the slider starts. The other arguments are as in `margin`.
 
@@ -84,20 +85,21 @@ def slack(
             "support vectors": len(svm.support_),
             "total slack": svm.slack_.sum(),
             "½‖w‖²": svm.coef_ @ svm.coef_ / 2,
-            "C × mean ξ": C_mean * svm.slack_.mean(),
+            "C_mean × mean ξ": C_mean * svm.slack_.mean(),
             "objective": svm.objective_,
             "training mistakes": np.sum(svm.predict(X) != y),
         }
         frame.words += out_of_sight(frame, svm)
 
-    settings = {"C_mean": controls.log_slider("C (mean form)", C_mean, 1e-2, 1e5)}
-    return Live("The price of slack sets the street", draw, settings, points, editable=True)
+    settings = {"C_mean": controls.log_slider("C_mean", C_mean, 1e-2, 1e5)}
+    title, former = "C_mean trades margin against slack", {"C × mean ξ": "C_mean × mean ξ"}
+    return Live(title, draw, settings, points, editable=True, former=former)
 
 
 def hinge(
     X: ArrayLike, y: ArrayLike, *, lam: float = 0.05, names: Sequence[str] | None = None
 ) -> Live:
-    """Set w and b by hand, and try to beat the least λ‖w‖² + mean hinge loss.
+    """Set w and b by hand, to minimise J = λ‖w‖² + mean hinge loss.
 
     The model is your line, a `plots.Line`. The other arguments are as in `margin`.
 
@@ -105,7 +107,7 @@ def hinge(
     --------
     >>> live = hinge([[-1, 0], [1, 0]], [-1, 1], lam=0.1)
     >>> live.set(w1=1, w2=0, b=0)
-    >>> round(live.numbers["your J"], 6), round(live.numbers["least possible J"], 6)
+    >>> round(live.numbers["your J"], 6), round(live.numbers["minimum J"], 6)
     (0.1, 0.1)
     """
     points = Points(X, y, names)
@@ -128,8 +130,8 @@ def hinge(
             "λ‖w‖²": penalty,
             "mean hinge loss": loss,
             "your J": penalty + loss,
-            "least possible J": best.objective_,
-            "your excess": penalty + loss - best.objective_,
+            "minimum J": best.objective_,
+            "your J − minimum": penalty + loss - best.objective_,
             "training mistakes": int(losses.zero_one(z).sum()),
         }
         if reveal:
@@ -150,14 +152,17 @@ def hinge(
         )
     }
     settings["reveal"] = controls.switch("show the optimum")
-    return Live("Can you beat the optimum?", draw, settings, points, setup=points.pin)
+    former = {"least possible J": "minimum J", "your excess": "your J − minimum"}
+    return Live("Minimise J by hand", draw, settings, points, setup=points.pin, former=former)
 
 
 def out_of_sight(frame: Frame, model: SoftSVM | layers.Line) -> list[str]:
-    """Words for a straight boundary that is not in the picture, if it is not."""
+    """A message if a linear decision boundary is not in the picture, and otherwise none."""
     f = getattr(model, "decision_function", model)(layers.grid(frame.axes[0], 2)[2])
     if np.ptp(f) < 1e-12:
-        return ["Here w = 0, so f is the same everywhere and there is no boundary."]
+        return ["Here w = 0, so f is the same everywhere and there is no decision boundary."]
     if f.min() > 0 or f.max() < 0:
-        return ["The boundary lies outside the picture: every point is given the same class."]
+        return [
+            "The decision boundary is outside the picture: every point is given the same class."
+        ]
     return []

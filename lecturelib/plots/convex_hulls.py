@@ -1,4 +1,4 @@
-"""Why no line separates two classes: their convex hulls meet."""
+"""Convex hulls. Two classes are linearly separable exactly when their hulls do not intersect."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +22,7 @@ def hulls(
     limits: style.Limits | None = None,
     ax: Axes | None = None,
 ) -> None:
-    """Draw each class's convex hull and, if given, the evidence that they meet.
+    """Draw each class's convex hull and, if given, a point that lies in both.
 
     Parameters
     ----------
@@ -42,7 +42,7 @@ def hulls(
 
 
 def hull_layer(ax: Axes, X: np.ndarray, y: np.ndarray, error: Any = None) -> list[Artist]:
-    """The hulls and the evidence alone, in the manner of `layers`."""
+    """The hulls and their common point alone, in the manner of `layers`."""
     styles = style.class_styles(y)
     artists: list[Artist] = []
     for label, (color, _) in styles.items():
@@ -53,7 +53,7 @@ def hull_layer(ax: Axes, X: np.ndarray, y: np.ndarray, error: Any = None) -> lis
     for row in error.rows:
         spoke = np.array([X[row], error.point])
         artists += ax.plot(*spoke.T, ":", color=style.INK, linewidth=1.2, zorder=2)
-    artists += layers.rings(ax, X[error.rows], "part of the average", n=len(X))
+    artists += layers.rings(ax, X[error.rows], "used in an average", n=len(X))
     artists += ax.plot(
         *error.point,
         "*",

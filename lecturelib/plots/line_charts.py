@@ -38,7 +38,7 @@ def curves(
     logx, logy : bool
         Make that axis logarithmic, as suits C, λ and γ.
     marks, levels : dict, optional
-        Named values to rule a line at: upright at an x, or level at a y.
+        Named values at which to draw a line: vertical for a mark, horizontal for a level.
     ax : matplotlib axes, optional
 
     Examples

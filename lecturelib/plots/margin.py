@@ -1,4 +1,4 @@
-"""The geometry of the margin: rival lines, distance to a line, and the plane of weights."""
+"""The geometry of the margin: candidate lines, distance to a line, and the plane of weights."""
 
 from collections.abc import Mapping
 from itertools import cycle
@@ -41,7 +41,7 @@ def candidate_lines(
 def distance_to_line(
     x: ArrayLike, line: Line, *, title: str | None = None, ax: Axes | None = None
 ) -> None:
-    """Draw a point x, its foot p on the line, and the normal w, to show x = p + r w/‖w‖.
+    """Draw a point x, its projection p on the line, and the normal w, to show x = p + r w/‖w‖.
 
     Examples
     --------
@@ -97,14 +97,14 @@ def weight_plane(
     ax.contourf(across, up, least, [1, np.inf], colors=[fill], zorder=0)
     for row in signed:
         if np.isclose(row @ w, 1, atol=1e-4):
-            _rule(ax, Line(row, -1), color=style.INK, linewidth=1.2, label="constraint just met")
+            _rule(ax, Line(row, -1), color=style.INK, linewidth=1.2, label="active constraint")
         else:
             _rule(
-                ax, Line(row, -1), color=style.RULE, lw=0.8, zorder=1, label="constraint easily met"
+                ax, Line(row, -1), color=style.RULE, lw=0.8, zorder=1, label="inactive constraint"
             )
-    ax.fill([], [], color=fill, label="meets every constraint")
+    ax.fill([], [], color=fill, label="feasible set")
     ax.add_patch(Circle((0, 0), radius, fill=False, color=style.ACCENT, linewidth=1.6, zorder=3))
-    ax.plot([], [], color=style.ACCENT, linewidth=1.6, label="vectors as long as $w$")
+    ax.plot([], [], color=style.ACCENT, linewidth=1.6, label="same norm as $w$")
     _arrow(ax, np.zeros(2), w)
     layers.origin(ax)
     ax.plot(*w, "o", color=style.INK, markersize=6, label="the solution $w$", zorder=4)

@@ -1,10 +1,11 @@
-"""What a point pays and what a classifier costs: slack, losses, and objectives over w."""
+"""The terms of the soft-margin objective: slack, losses, and the objective as a function of w."""
 
 from collections.abc import Callable, Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lecturelib.plots import layers, plane, style
@@ -22,7 +23,7 @@ def named_slacks(
     limits: style.Limits | None = None,
     ax: Axes | None = None,
 ) -> None:
-    """Draw a street and a few named points, each with its slack as a segment and a number.
+    """Draw a linear classifier and named points, each with its slack as a segment and a number.
 
     The labels y are ±1.
 
@@ -52,10 +53,10 @@ def feasible_slack(
     ax = style.axes(ax)
     style.frame(ax, pairs, ((left, right), (-0.7, top)))
     fill = style.tint(style.COLORS[2], 0.22)
-    ax.fill_between([left, 1, right], [1 - left, 0, 0], top, color=fill, label="allowed")
+    ax.fill_between([left, 1, right], [1 - left, 0, 0], top, color=fill, label="feasible")
     ax.axline((1, 0), slope=-1, color=style.MUTED, lw=1, ls="--", label=r"$\xi = 1 - z$")
     ax.axhline(0, color=style.MUTED, lw=1, ls=":", label=r"$\xi = 0$")
-    ax.plot([left, 1, right], [1 - left, 0, 0], color=style.INK, lw=1.7, label="least allowed")
+    ax.plot([left, 1, right], [1 - left, 0, 0], color=style.INK, lw=1.7, label="hinge loss")
     layers.points(ax, pairs, y)
     style.label(ax, title, ("agreement $z$", r"slack $\xi$"))
     style.legend(ax)
@@ -67,10 +68,11 @@ def objective_contours(
     *,
     best: ArrayLike | None = None,
     path: ArrayLike | None = None,
+    label: str = "objective",
     title: str | None = None,
     ax: Axes | None = None,
 ) -> None:
-    """Draw a function of two weights as a contour map: the darker, the higher.
+    """Draw a function of two weights as a contour map with a colour bar. Darker is higher.
 
     Parameters
     ----------
@@ -80,6 +82,8 @@ def objective_contours(
         The minimum, to mark with a star.
     path : array of shape (steps, 2), optional
         The weights that an algorithm visits, in order.
+    label : str
+        The function's name, for the colour bar.
     title : str, optional
     ax : matplotlib axes, optional
 
@@ -94,10 +98,15 @@ def objective_contours(
     height = np.reshape([function(w) for w in nodes], across.shape)
     low, high = height.min(), height.max()
     if high > low:
-        # Levels that crowd towards the bottom show the shape of a bowl where it matters.
+        # Closer levels at low values show the shape of the function near its minimum.
         levels = low + (high - low) * np.linspace(0, 1, 15) ** 2
-        ax.contourf(across, up, height, levels, cmap=_HEIGHT, norm=PowerNorm(0.6, low, high))
+        norm = PowerNorm(0.6, low, high)
+        filled = ax.contourf(across, up, height, levels, cmap=_HEIGHT, norm=norm)
         ax.contour(across, up, height, levels[1:-1], colors=style.MUTED, linewidths=0.4)
+        beside = ax.inset_axes((1.04, 0, 0.05, 1))
+        bar = ax.figure.colorbar(filled, cax=beside, spacing="proportional", ticks=MaxNLocator(5))
+        bar.set_label(label, color=style.INK, fontsize=9.5)
+        style.axes(bar.ax)
     if path is not None:
         path = np.asarray(path, dtype=float)
         ax.plot(*path.T, "o-", color=style.ACCENT, linewidth=0.9, markersize=2.5, label="steps")
@@ -117,18 +126,20 @@ def gradient_weights(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> None:
-    """Draw a street, and a disc about each point whose area is in proportion to its pull.
+    """Draw a linear classifier, and a disc about each point with area in proportion to pᵢ.
+
+    ``pull`` holds the gradient weights pᵢ = −ℓ′(zᵢ), where ℓ is the loss.
 
     Examples
     --------
-    >>> gradient_weights([[0, 0], [2, 2]], [-1, 1], Line([0.5, 0.5], -1), pull=[1, 0.25])
+    >>> gradient_weights([[0, 0], [2, 2]], [-1, 1], Line([0.5, 0.5], -1), [1, 0.25])
     """
     X, y, ax = plane.prepare(X, y, title, None, None, ax)
     pull = np.asarray(pull, dtype=float)
     if pull.shape != y.shape or not np.all(pull >= 0):
-        raise ValueError(f"Give one pull, 0 or more, for each of the {len(y)} points.")
+        raise ValueError(f"Give one gradient weight, 0 or more, for each of the {len(y)} points.")
     ax.scatter(
         X[:, 0], X[:, 1], s=260 * pull, color=style.ACCENT, alpha=0.35, linewidths=0, zorder=2
     )
-    ax.scatter([], [], s=260, color=style.ACCENT, alpha=0.35, linewidths=0, label="a pull of 1")
+    ax.scatter([], [], s=260, color=style.ACCENT, alpha=0.35, linewidths=0, label="$p = 1$")
     plane.decision_boundary(X, y, line, ax=ax)

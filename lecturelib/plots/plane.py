@@ -128,6 +128,7 @@ def compare(
     y: ArrayLike,
     models: Mapping[str, Any],
     *,
+    mark_changes: bool = False,
     title: str | None = None,
     names: Sequence[str] | None = None,
     limits: style.Limits | None = None,
@@ -142,6 +143,8 @@ def compare(
         Each panel's title and its model. ``None`` shows the points alone, and a tuple
         ``(X, y, model)`` gives that panel data of its own, which should have the same classes
         if the panels are to colour them alike.
+    mark_changes : bool
+        In a panel with data of its own, mark each point that differs from that row of X and y.
     ax : list of matplotlib axes, optional
         One for each model.
     **options
@@ -166,6 +169,8 @@ def compare(
             regions(X_case, y_case, model, **(common | options))
         else:
             decision_boundary(X_case, y_case, model, **(common | options))
+        if mark_changes:
+            _mark_changes(panel, *check(X, y), *check(X_case, y_case))
         style.share_vertical(panel)
 
 
@@ -213,6 +218,27 @@ def check(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     if not np.isfinite(X).all():
         raise ValueError("X holds NaN or infinity, which cannot be drawn. Drop those rows.")
     return X, y
+
+
+def _mark_changes(
+    ax: Axes, X: np.ndarray, y: np.ndarray, X_new: np.ndarray, y_new: np.ndarray
+) -> None:
+    """A square about each changed point, and an arrow from its old position if it has moved."""
+    if len(X_new) != len(X):
+        raise ValueError(
+            f"A panel has {len(X_new)} points and X has {len(X)}, so their rows cannot be "
+            "compared. Use mark_changes=False."
+        )
+    moved = np.any(X_new != X, axis=1)
+    changed = moved | (y_new != y)
+    if not changed.any():
+        return
+    square: dict[str, Any] = {"markersize": 14, "markerfacecolor": "none", "markeredgewidth": 1.6}
+    ax.plot(*X_new[changed].T, "s", color=style.ACCENT, label="changed point", zorder=5, **square)
+    arrow = {"arrowstyle": "-|>", "color": style.ACCENT, "shrinkA": 0, "shrinkB": 8}
+    for old, new in zip(X[moved], X_new[moved], strict=True):
+        ax.annotate("", new, old, arrowprops=arrow, zorder=5)
+    style.legend(ax)
 
 
 def _support_vectors(model: Any, X: np.ndarray) -> np.ndarray:

@@ -54,7 +54,7 @@ def test_the_slider_by_keyboard_and_reset(notebook):
     figure = notebook.figure(LIVE)
     shows_fit(figure, X, y)
     before = pixels(figure)
-    figure.get_by_role("slider", name="C (mean form)").focus()
+    figure.get_by_role("slider", name="C_mean").focus()
     for _ in range(10):
         notebook.page.keyboard.press("ArrowRight")
     shows_fit(figure, X, y, C_mean=100)

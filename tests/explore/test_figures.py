@@ -48,7 +48,7 @@ def test_slack():
                 "support vectors": len(svm.support_),
                 "total slack": xi.sum(),
                 "½‖w‖²": width,
-                "C × mean ξ": C * xi.mean(),
+                "C_mean × mean ξ": C * xi.mean(),
                 "objective": width + C * xi.mean(),
                 "training mistakes": np.sum(xi > 1),
             }
@@ -61,9 +61,26 @@ def test_no_setting_of_the_sliders_beats_the_optimum():
         live.set(w1=w1, w2=w2, b=b)
         J = 0.05 * (w1**2 + w2**2) + np.maximum(0, 1 - y * (X @ [w1, w2] + b)).mean()
         assert live.numbers["your J"] == approx(J)
-        assert live.numbers["your excess"] == approx(J - best.objective_ / 10, abs=1e-9)
-        assert ("no boundary" in live.message) == (w1 == 0)
-    assert live.numbers["your excess"] == approx(0, abs=1e-9)
+        assert live.numbers["your J − minimum"] == approx(J - best.objective_ / 10, abs=1e-9)
+        assert ("no decision boundary" in live.message) == (w1 == 0)
+    assert live.numbers["your J − minimum"] == approx(0, abs=1e-9)
+
+
+def test_the_linear_figures_answer_to_their_released_keys():
+    slack, by_hand = explore.slack(X, y).numbers, explore.hinge(X, y).numbers
+    assert slack["C × mean ξ"] == approx(slack["objective"] - slack["½‖w‖²"])
+    assert by_hand["your excess"] == approx(by_hand["your J"] - by_hand["least possible J"])
+
+
+def test_moving_a_point_outside_the_margin_changes_nothing_but_removing_it_does():
+    live = explore.slack(X, y, C_mean=10)
+    before, row = live.model.coef_, np.argmax(y * live.model.decision_function(X))
+    live.editor.move(row, X[row] + 0.2 * y[row] * before)
+    assert live.model.coef_ == approx(before)
+    live.editor.remove(row)
+    assert live.model.coef_ != approx(before, abs=1e-3)
+    live.set(C_mean=10 * 29 / 30)
+    assert live.model.coef_ == approx(before)
 
 
 def test_the_sliders_reach_the_optimum_in_any_units():
@@ -73,7 +90,7 @@ def test_the_sliders_reach_the_optimum_in_any_units():
     live.set(
         **{k: live.numbers[f"best {v}"] for k, v in {"w1": "w₁", "w2": "w₂", "b": "b"}.items()}
     )
-    assert live.numbers["your excess"] == approx(0, abs=1e-7)
+    assert live.numbers["your J − minimum"] == approx(0, abs=1e-7)
 
 
 def check_curved(live, svm, train, test):

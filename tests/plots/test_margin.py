@@ -10,7 +10,7 @@ def test_the_segment_ends_at_the_foot_of_the_perpendicular():
     np.testing.assert_allclose(dots.get_xydata(), [[1.8, 1.15], [3, 2.75]])
 
 
-def test_a_rival_line_is_drawn_where_f_is_zero():
+def test_a_candidate_line_is_drawn_where_f_is_zero():
     line = plots.Line([1, 2], -3)
     plots.candidate_lines([[0, 0], [2, 2]], [-1, 1], {"A": line})
     drawn = plt.gca().lines[-1]

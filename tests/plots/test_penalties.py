@@ -30,13 +30,20 @@ def test_contours_join_weights_of_equal_height():
     np.testing.assert_allclose(heights, lines.levels[5], rtol=0.01)
 
 
-def test_a_flat_landscape_still_shows_its_path():
+def test_the_colour_bar_is_named_and_spans_the_values():
+    plots.objective_contours(lambda w: 3 + w[0], ((-1, 2), (-1, 1)), label="J")
+    (bar,) = plt.gca().child_axes
+    assert bar.get_ylabel() == "J"
+    np.testing.assert_allclose(bar.get_ylim(), (2, 5))
+
+
+def test_a_constant_function_still_shows_its_path():
     path = [[0, 0], [0.5, 1]]
     plots.objective_contours(lambda w: 1.0, ((-1, 2), (-1, 1)), path=path)
     np.testing.assert_array_equal(plt.gca().lines[0].get_xydata(), path)
 
 
-def test_the_area_of_a_disc_is_its_pull_on_the_scale_of_the_legend():
+def test_the_area_of_a_disc_is_its_gradient_weight_on_the_scale_of_the_legend():
     plots.gradient_weights(
         [[0, 0], [2, 2], [3, 3]], [-1, 1, 1], plots.Line([1, 0], -1), [2, 0.5, 0]
     )
@@ -44,7 +51,7 @@ def test_the_area_of_a_disc_is_its_pull_on_the_scale_of_the_legend():
     np.testing.assert_allclose(discs.get_sizes() / key.get_sizes(), [2, 0.5, 0])
 
 
-@pytest.mark.parametrize("pull", [[1], [1, -1], [1, np.nan]])
-def test_bad_pulls_are_refused(pull):
-    with pytest.raises(ValueError, match="one pull, 0 or more"):
-        plots.gradient_weights([[0, 0], [2, 2]], [-1, 1], plots.Line([1, 0], -1), pull)
+@pytest.mark.parametrize("p", [[1], [1, -1], [1, np.nan]])
+def test_bad_gradient_weights_are_refused(p):
+    with pytest.raises(ValueError, match="one gradient weight, 0 or more"):
+        plots.gradient_weights([[0, 0], [2, 2]], [-1, 1], plots.Line([1, 0], -1), p)

@@ -171,3 +171,18 @@ def test_no_global_setting_changes():
         "assert dict(m.rcParams) == before"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_compare_marks_the_moved_and_the_relabelled_points():
+    X, y = [[0, 0], [1, 0], [2, 2]], [-1, -1, 1]
+    moved, relabelled = ([[0, 1], [1, 0], [2, 2]], y, None), (X, [-1, 1, 1], None)
+    plots.compare(X, y, {"same": None, "moved": moved, "label": relabelled}, mark_changes=True)
+    panels = plt.gcf().axes
+    marked = [
+        [line.get_xydata().tolist() for line in ax.lines if line.get_label() == "changed point"]
+        for ax in panels
+    ]
+    assert marked == [[], [[[0, 1]]], [[[1, 0]]]]
+    assert [len(ax.texts) for ax in panels] == [0, 1, 0]  # only a move has an arrow
+    with pytest.raises(ValueError, match="rows cannot be compared"):
+        plots.compare(X, y, {"fewer": (X[1:], y[1:], None)}, mark_changes=True)
