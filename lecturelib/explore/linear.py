@@ -92,7 +92,7 @@ def slack(
         frame.words += out_of_sight(frame, svm)
 
     settings = {"C_mean": controls.log_slider("C_mean", C_mean, 1e-2, 1e5)}
-    title, former = "C_mean trades margin against slack", {"C × mean ξ": "C_mean × mean ξ"}
+    title, former = "The trade-off between margin and slack", {"C × mean ξ": "C_mean × mean ξ"}
     return Live(title, draw, settings, points, editable=True, former=former)
 
 

@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lecturelib.plots import layers, plane, style
+from lecturelib.plots.grids import label_scale
 from lecturelib.plots.layers import Line
 
 _HEIGHT = LinearSegmentedColormap.from_list("height", ["white", "#7f95ad"])
@@ -104,9 +105,9 @@ def objective_contours(
         filled = ax.contourf(across, up, height, levels, cmap=_HEIGHT, norm=norm)
         ax.contour(across, up, height, levels[1:-1], colors=style.MUTED, linewidths=0.4)
         beside = ax.inset_axes((1.04, 0, 0.05, 1))
-        bar = ax.figure.colorbar(filled, cax=beside, spacing="proportional", ticks=MaxNLocator(5))
-        bar.set_label(label, color=style.INK, fontsize=9.5)
-        style.axes(bar.ax)
+        ticks = MaxNLocator(5, steps=[1, 2, 5, 10])
+        bar = ax.figure.colorbar(filled, cax=beside, spacing="proportional", ticks=ticks)
+        label_scale(bar, label)
     if path is not None:
         path = np.asarray(path, dtype=float)
         ax.plot(*path.T, "o-", color=style.ACCENT, linewidth=0.9, markersize=2.5, label="steps")
