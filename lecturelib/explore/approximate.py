@@ -1,4 +1,4 @@
-"""A live figure of a few features that stand in for the RBF kernel."""
+"""The live figure of Nyström and random Fourier features, which approximate the RBF kernel."""
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
@@ -32,8 +32,8 @@ def approximation(
 ) -> Live:
     """Set the number of Nyström or Fourier features, and compare with the exact RBF kernel.
 
-    The model is a pipeline: the features, then a linear `SoftSVM`. Within one random draw, more
-    features keep the landmarks or frequencies of fewer. "error in K" is the root mean square
+    The model is a pipeline: the features, then a linear `SoftSVM`. For a fixed random seed, raising
+    the number keeps the earlier landmarks or frequencies. "error in K" is the root mean square
     error of the entries of the Gram matrix.
 
     Parameters
@@ -55,7 +55,7 @@ def approximation(
     """
     points = Points(X, y, names)
     test = points.held_out(test)
-    X_judged, y_judged = test or (points.X, points.y)
+    X_scored, y_scored = test or (points.X, points.y)
     error = "test error" if test else "training error"
 
     @lru_cache(maxsize=1)
@@ -63,7 +63,7 @@ def approximation(
         svm = SoftSVM(C=C, kernel=kernels.RBF(gamma)).fit(points.X, points.y)
         across, up, nodes = layers.grid(ax, _RESOLUTION)
         f = svm.decision_function(nodes).reshape(across.shape)
-        return svm, (across, up, f), np.mean(svm.predict(X_judged) != y_judged)
+        return svm, (across, up, f), np.mean(svm.predict(X_scored) != y_scored)
 
     def setup(ax: Axes) -> None:
         points.setup(ax)
@@ -76,19 +76,19 @@ def approximation(
             phi = Nystroem(gamma=gamma, n_components=len(U), random_state=0).fit(U).transform
             ax.plot(*U.T, "o", color=style.ACCENT, ms=6.5, mec="white", label="landmark", zorder=4)
             if len(U) < m:
-                frame.words.append(f"There are only {len(U)} points to serve as landmarks.")
+                frame.words.append(f"There are only {len(U)} points to use as landmarks.")
         else:
-            phi = partial(_waves, rng.normal(scale=np.sqrt(2 * gamma), size=(m // 2, 2)))
+            phi = partial(_fourier_features, rng.normal(scale=np.sqrt(2 * gamma), size=(m // 2, 2)))
             if m % 2:
                 frame.words.append(f"Fourier features come in pairs, so there are {m - 1}.")
         model = make_pipeline(FunctionTransformer(phi), SoftSVM(C=C)).fit(points.X, points.y)
         svm, surface, exact_error = exact(gamma, ax)
         layers.decision_boundary(ax, model, margins=False, resolution=_RESOLUTION)
-        layers.where_zero(ax, *surface, label="exact boundary", **_EXACT)
+        layers.where_zero(ax, *surface, label="exact kernel", **_EXACT)
         frame.model, Phi = model, phi(points.X)
         frame.numbers = {
             "error in K": np.sqrt(np.mean((Phi @ Phi.T - svm.kernel_(points.X)) ** 2)),
-            error: np.mean(model.predict(X_judged) != y_judged),
+            error: np.mean(model.predict(X_scored) != y_scored),
             f"exact: {error}": exact_error,
             "exact: support vectors": len(svm.support_),
         }
@@ -97,13 +97,14 @@ def approximation(
         "method": controls.choice("method", ["Nyström", "Fourier"]),
         "m": controls.whole_slider("features", 16, 2, 128),
         "gamma": controls.log_slider("γ", gamma, gamma / 10, gamma * 10),
-        "seed": controls.whole_slider("draw", 1, 1, 9),
+        "seed": controls.whole_slider("random seed", 1, 1, 9),
     }
     settings["m"].step = 2  # a frequency gives a cosine and a sine
-    return Live("A few features stand in for the kernel", draw, settings, points, setup=setup)
+    title = "A linear SVM on a few features approximates the kernel SVM"
+    return Live(title, draw, settings, points, setup=setup)
 
 
-def _waves(omega: np.ndarray, X: ArrayLike) -> np.ndarray:
+def _fourier_features(omega: np.ndarray, X: ArrayLike) -> np.ndarray:
     """The random Fourier features of X, for the frequencies in the rows of omega."""
     angles = np.asarray(X) @ omega.T
     return np.hstack([np.cos(angles), np.sin(angles)]) / np.sqrt(len(omega))

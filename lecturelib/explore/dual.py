@@ -15,7 +15,7 @@ from lecturelib.explore.points import Points
 from lecturelib.plots import layers, style
 from lecturelib.plots.duality import kkt_conditions
 
-_AGREEMENTS = (-2.0, 4.0)  # the axis stays still, and points beyond it are drawn at its ends
+_AGREEMENTS = (-2.0, 4.0)  # the axis is fixed, and points beyond it are drawn at its ends
 
 
 def multipliers(
@@ -46,31 +46,31 @@ def multipliers(
         (left, right), X, y = frame.axes, points.X, points.y
         frame.model = svm = SoftSVM(C=C).fit(X, y)
         alpha, z = svm.alpha_, points.signs * svm.decision_function(X)
-        full = np.isclose(alpha, C, rtol=1e-9, atol=0)
-        inside = (alpha > 0) & ~full
+        bounded = np.isclose(alpha, C, rtol=1e-9, atol=0)
+        free = (alpha > 0) & ~bounded
         pairs = np.column_stack([z.clip(*_AGREEMENTS), alpha / C])
         layers.decision_boundary(left, svm)
         layers.points(right, pairs, y)
         for ax, places in ((left, X), (right, pairs)):
-            layers.rings(ax, places[full], "α = C", n=len(X))
-            free: Any = layers.rings(ax, places[inside], "0 < α < C", n=len(X))[0]
-            free.set(marker="D", markeredgecolor=style.ACCENT)
+            layers.rings(ax, places[bounded], "α = C", n=len(X))
+            diamonds: Any = layers.rings(ax, places[free], "0 < α < C", n=len(X))[0]
+            diamonds.set(marker="D", markeredgecolor=style.ACCENT)
         w = (alpha * points.signs) @ X
         frame.numbers = {
             "points with α = 0": np.sum(alpha == 0),
-            "points with 0 < α < C": inside.sum(),
-            "points with α = C": full.sum(),
+            "points with 0 < α < C": free.sum(),
+            "points with α = C": bounded.sum(),
             "largest α": alpha.max(),
             "primal objective": svm.objective_,
             "dual objective": alpha.sum() - w @ w / 2,
         }
-        if not inside.any():
+        if not free.any():
             frame.words.append(
-                "No α lies strictly between 0 and C, so no point need pin b down. The library "
-                "takes the middle of the values that the KKT conditions allow."
+                "No α lies strictly between 0 and C, so b may not be unique. The library takes "
+                "the middle of the interval in which the KKT conditions hold."
             )
         frame.words += out_of_sight(frame, svm)
 
     settings = {"C": controls.log_slider("C (sum form)", C, 1e-3, 1e3)}
-    title = "Whatever C is, every point stays on the step"
+    title = "At every C, every point satisfies the KKT conditions"
     return Live(title, draw, settings, points, setup=setup, panels=2, size=(8.4, 3.9))

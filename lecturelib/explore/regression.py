@@ -25,7 +25,7 @@ def tube(
     test: Any = None,
     names: Sequence[str] = ("$x$", "$y$"),
 ) -> Live:
-    """Set ε, C in the sum form, and the RBF kernel's γ, and see the tube follow.
+    """Set ε, C in the sum form, and the RBF kernel's γ, and see how the tube changes.
 
     The model is an `SVR`. Errors are mean absolute errors.
 
@@ -41,7 +41,7 @@ def tube(
     Examples
     --------
     >>> live = tube([[0], [1], [2]], [0, 2, 1])
-    >>> live.set(epsilon=1.1)  # wide enough for a level tube to hold all three
+    >>> live.set(epsilon=1.1)  # wide enough for a horizontal tube to contain all three
     >>> live.numbers["support vectors"]
     0
     """
@@ -70,7 +70,7 @@ def tube(
         }
         if not len(svr.support_):
             frame.words.append(
-                "A level tube holds every point, so w = 0 and there is no support vector."
+                "A horizontal tube contains every point, so w = 0 and there is no support vector."
             )
         frame.words += notes
 
@@ -80,7 +80,7 @@ def tube(
         "C": controls.log_slider("C (sum form)", C, height / 1000, 10 * height),
         "gamma": controls.log_slider("γ", gamma, 0.1 / spread, 500 / spread),
     }
-    title = "Only points on or outside the tube hold it up"
+    title = "Points strictly inside the tube are not support vectors"
     return Live(title, draw, settings, setup=setup, legend_rows=1)
 
 

@@ -13,13 +13,13 @@ from lecturelib.explore.live import Frame, Live
 from lecturelib.plots import style
 from lecturelib.plots.trajectories import alignment_axes, alignment_marks
 
-_LONGEST = 60  # points; the links between longer tracks would be slow to draw, and a blur
+_LONGEST = 60  # points; the links between longer tracks are slow to draw and hard to read
 
 
 def alignment(
     s: ArrayLike, t: ArrayLike, *, gamma: float = 0.01, names: Sequence[str] | None = None
 ) -> Live:
-    """Set γ, and see what share of the global alignment kernel passes through each pair of points.
+    """Set γ, and see the fraction of K that comes from alignments containing each pair (i, j).
 
     The model is the kernel, a `kernels.GlobalAlignment`.
 
@@ -51,8 +51,8 @@ def alignment(
         log_kappa = -gamma * cost - np.log(2 - np.exp(-gamma * cost))
         through, log_K = _through(log_kappa, np.logaddexp)
         alignment_marks(plane, grid, s, t, np.exp(through - log_K))
-        cheapest, score = _through(-cost, max)
-        i, j = np.nonzero(np.isclose(cheapest, score, rtol=1e-12, atol=0))
+        best_through, score = _through(-cost, max)
+        i, j = np.nonzero(np.isclose(best_through, score, rtol=1e-12, atol=0))
         grid.plot(j + 1, i + 1, ".", color=style.COLORS[1], ms=6, label="DTW's alignment")
         frame.model = kernel = kernels.GlobalAlignment(gamma)
         frame.numbers = {
@@ -63,24 +63,24 @@ def alignment(
 
     settings = {
         "gamma": controls.log_slider("γ", gamma, 1e-3 / typical, 1e3 / typical),
-        "backwards": controls.switch("run t backwards"),
+        "backwards": controls.switch("reverse t"),
     }
-    title = "The global alignment kernel weighs every alignment"
+    title = "The global alignment kernel is a sum over all alignments"
     return Live(title, draw, settings, setup=setup, panels=2, size=(8.4, 3.9), legend_rows=1)
 
 
 def _through(score: np.ndarray, join: Callable[..., float]) -> tuple[np.ndarray, float]:
     """The summed scores of alignments, joined over those through each cell, and over all."""
 
-    def way_in(score: np.ndarray) -> np.ndarray:
+    def recursion(score: np.ndarray) -> np.ndarray:
         M = np.full(np.add(score.shape, 1), -np.inf)
         M[0, 0] = 0
         for i, j in np.ndindex(score.shape):
             M[i + 1, j + 1] = score[i, j] + join(join(M[i, j + 1], M[i + 1, j]), M[i, j])
         return M[1:, 1:]
 
-    forwards = way_in(score)
-    return forwards + np.flip(way_in(np.flip(score))) - score, forwards[-1, -1]
+    forwards = recursion(score)
+    return forwards + np.flip(recursion(np.flip(score))) - score, forwards[-1, -1]
 
 
 def _read(name: str, track: ArrayLike) -> np.ndarray:
@@ -94,7 +94,7 @@ def _read(name: str, track: ArrayLike) -> np.ndarray:
         raise ValueError(f"{name} holds NaN or infinity. Drop those points.")
     if len(s) > _LONGEST:
         raise ValueError(
-            f"{name} has {len(s)} points, and this figure shows at most {_LONGEST}. Thin both "
+            f"{name} has {len(s)} points, and this figure shows at most {_LONGEST}. Subsample both "
             f"tracks alike, as in {name}[::{-(-len(s) // _LONGEST)}]."
         )
     return s

@@ -1,4 +1,4 @@
-"""What a model costs: the centres that it consults, and named amounts side by side."""
+"""The cost of a model: the centres of its kernel terms, and bar charts of named amounts."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -17,7 +17,7 @@ def centres(
     limits: style.Limits | None = None,
     ax: Sequence[Axes] | None = None,
 ) -> None:
-    """Draw sums of bumps side by side: each one's boundary, and a dot at each bump's centre.
+    """Draw kernel models side by side: the decision boundary, and the centre u of each K(u, x).
 
     Parameters
     ----------
@@ -31,7 +31,7 @@ def centres(
 
     Examples
     --------
-    >>> centres({"two bumps": (layers.Line([1, 1]), [[-1, -1], [1, 1]])})
+    >>> centres({"two terms": (layers.Line([1, 1]), [[-1, -1], [1, 1]])})
     """
     places = [np.asarray(Z, dtype=float) for _, Z in models.values()]
     if any(Z.ndim != 2 or Z.shape[1] != 2 for Z in places):
@@ -43,7 +43,7 @@ def centres(
         size = float(np.clip(40 / np.sqrt(len(Z)), 1.8, 4.5))
         panel.plot(*Z.T, "o", color=style.ACCENT, ms=size, mew=0, gid="centres")
         style.label(panel, heading)
-    panels[-1].plot([], [], "o", color=style.ACCENT, ms=4.5, mew=0, label="centre of a bump")
+    panels[-1].plot([], [], "o", color=style.ACCENT, ms=4.5, mew=0, label="centre of a kernel term")
     style.legend(panels[-1])
 
 
@@ -55,7 +55,7 @@ def bars(
     digits: int = 2,
     ax: Axes | None = None,
 ) -> None:
-    """Draw named amounts as level bars, the first at the top, each with its value.
+    """Draw named amounts as horizontal bars, the first at the top, each with its value.
 
     Examples
     --------

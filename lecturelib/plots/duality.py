@@ -17,7 +17,7 @@ def lagrangian_bounds(
     title: str | None = None,
     ax: Sequence[Axes] | None = None,
 ) -> None:
-    """Draw L(w, α) against w for a few α, and beside it the least value of L against α.
+    """Draw L(w, α) against w for a few α, and beside it the minimum of L against α.
 
     The problem has one unknown and the constraint w ≥ 1. Both w and α are drawn up to about 2.
 
@@ -26,19 +26,19 @@ def lagrangian_bounds(
     >>> lagrangian_bounds(lambda w, alpha: w**2 / 2 - alpha * (w - 1), [0.5, 1])
     """
     left, right = style.panels(2, title) if ax is None else ax
-    w, every = np.linspace(-0.5, 2.3, 561), np.linspace(0, 2, 101)
+    w, alpha_grid = np.linspace(-0.5, 2.3, 561), np.linspace(0, 2, 101)
     optimum = lagrangian(w[w >= 1 - 1e-9], 0).min()
-    least = [lagrangian(w, alpha).min() for alpha in every]
+    D = [lagrangian(w, alpha).min() for alpha in alpha_grid]
     line_charts.curves(w, {"": lagrangian(w, 0)}, xlabel="$w$", ylabel=r"$L(w, \alpha)$", ax=left)
-    line_charts.curves(every, {"": least}, xlabel=r"$\alpha$", ylabel=r"$D(\alpha)$", ax=right)
+    line_charts.curves(alpha_grid, {"": D}, xlabel=r"$\alpha$", ylabel=r"$D(\alpha)$", ax=right)
     left.lines[0].set_label("objective")
-    left.axvspan(1, w[-1], color=style.tint(style.COLORS[2], 0.12), label="allowed", zorder=0)
+    left.axvspan(1, w[-1], color=style.tint(style.COLORS[2], 0.12), label="feasible", zorder=0)
     for alpha, color, marker in zip(alphas, cycle(style.SERIES[1:]), cycle("osD")):
         L = lagrangian(w, alpha)
         left.plot(w, L, color=color, linewidth=1.4)
         left.plot(w[L.argmin()], L.min(), marker, color=color, ms=7, label=f"α = {alpha:g}")
         right.plot(alpha, L.min(), marker, color=color, ms=7)
-    for panel, heading in ((left, "each α tilts the objective"), (right, "the lowest points")):
+    for panel, heading in ((left, "the Lagrangian"), (right, "its minimum over w")):
         panel.axhline(optimum, color=style.MUTED, linestyle=":", label="optimum", zorder=1.5)
         panel.set_ylim(-0.2 * optimum, 2.6 * optimum)
         style.label(panel, heading, (panel.get_xlabel(), panel.get_ylabel()))
@@ -55,7 +55,7 @@ def kkt_conditions(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> None:
-    """Draw each point's multiplier against its agreement, over the step that KKT allows.
+    """Draw each point's multiplier against its agreement, and the curve of the KKT conditions.
 
     Examples
     --------
@@ -66,12 +66,12 @@ def kkt_conditions(
     ax = style.axes(ax, size=(7.6, 3.8))
     step = [ends[0], 1, 1, ends[1]], [C, C, 0, 0]
     color = style.tint(style.ACCENT, 0.25)
-    ax.plot(*step, color=color, linewidth=9, solid_capstyle="butt", label="allowed by KKT")
+    ax.plot(*step, color=color, linewidth=9, solid_capstyle="butt", label="KKT conditions hold")
     layers.points(ax, pairs, y)
     notes = [
-        ((ends[0] + 1) / 2, 1.08 * C, "center", "with slack: α = C"),
-        (1 + 0.03 * np.ptp(ends), C / 2, "left", "on the edge: α is free"),
-        ((1 + ends[1]) / 2, 0.08 * C, "center", "beyond the edge: α = 0"),
+        ((ends[0] + 1) / 2, 1.08 * C, "center", "z < 1: α = C"),
+        (1 + 0.03 * np.ptp(ends), C / 2, "left", "z = 1: 0 ≤ α ≤ C"),
+        ((1 + ends[1]) / 2, 0.08 * C, "center", "z > 1: α = 0"),
     ]
     for across, up, side, words in notes:
         ax.text(across, up, words, ha=side, color=style.INK, size=10)
@@ -90,7 +90,7 @@ def highlighted_rows(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> None:
-    """Draw the street of a rough model, with the given rows in full colour and the rest faint.
+    """Draw the boundaries of the model ``guess``. The given rows are bold, the others faint.
 
     Examples
     --------
@@ -101,6 +101,6 @@ def highlighted_rows(
     rows = np.asarray(rows)
     layers.decision_boundary(ax, guess, np.unique(y))
     for faint in layers.points(ax, X, y, alpha=0.22):
-        faint.set_label("_settled")
+        faint.set_label("_faint")
     layers.points(ax, X[rows], y[rows], classes=y)
     style.legend(ax)

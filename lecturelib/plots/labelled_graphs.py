@@ -83,7 +83,7 @@ def refinement(
 
 
 def _layout(n: int, edges: np.ndarray) -> np.ndarray:
-    """Places in the plane whose distances are close to those in the graph, lying lengthwise."""
+    """Node positions whose distances are close to those in the graph, longest axis horizontal."""
     if n < 2:
         return np.zeros((n, 2))
     adjacent = np.zeros((n, n))

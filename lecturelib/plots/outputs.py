@@ -11,8 +11,8 @@ from lecturelib.plots import layers, style
 from lecturelib.plots.grids import AMOUNT
 from lecturelib.plots.plane import prepare
 
-# The two ends of each bar, in the order of ``datasets.segments``.
-_BARS = np.array(
+# The two ends of each segment, in the order of ``datasets.segments``.
+_SEGMENTS = np.array(
     [
         [(0.17, 2), (0.83, 2)],
         [(0, 1.17), (0, 1.83)],
@@ -74,9 +74,9 @@ def one_feature(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
 
 
 def span(values: np.ndarray, spare: float) -> tuple[float, float]:
-    """Limits that hold the values, with the share ``spare`` of their range added at each end."""
-    room = spare * np.ptp(values) or 1
-    return values.min() - room, values.max() + room
+    """The range of the values, extended at each end by the fraction ``spare`` of its length."""
+    padding = spare * np.ptp(values) or 1
+    return values.min() - padding, values.max() + padding
 
 
 def tube_marks(
@@ -92,11 +92,11 @@ def tube_marks(
     f = model.predict(layers.as_fitted(model, across[:, None]))
     ax.fill_between(across, f - epsilon, f + epsilon, color=style.tint(style.COLORS[0]), lw=0)
     ax.plot(across, f, color=style.INK, linewidth=1.7, label="$f(x)$")
-    for edge, name in ((f + epsilon, r"$f(x) \pm \varepsilon$"), (f - epsilon, None)):
-        ax.plot(across, edge, "--", color=style.INK, linewidth=1, label=name)
-    for i, (name, rival) in enumerate((rivals or {}).items()):
+    for bound, name in ((f + epsilon, r"$f(x) \pm \varepsilon$"), (f - epsilon, None)):
+        ax.plot(across, bound, "--", color=style.INK, linewidth=1, label=name)
+    for i, (name, other) in enumerate((rivals or {}).items()):
         color = style.SERIES[2 + i % 4]
-        ax.plot(across, rival(across[:, None]), "-.", color=color, linewidth=1.9, label=name)
+        ax.plot(across, other(across[:, None]), "-.", color=color, linewidth=1.9, label=name)
     ax.plot(x, y, "o", color=style.MUTED, ms=5, mec="white", mew=0.5, zorder=3)
     if support:
         f = model.predict(layers.as_fitted(model, X))
@@ -135,17 +135,17 @@ def accepted_region(
     for dot, label in zip(dots, np.unique(y), strict=True):
         look = {"marker": dot.get_marker(), "ms": dot.get_markersize(), "color": dot.get_color()}
         ax.plot(*X[outside & (y == label)].T, linestyle="none", mfc="white", zorder=4, **look)
-    ax.plot([], [], color=style.INK, linewidth=1.5, label="boundary")
-    ax.plot([], [], "o", color=style.MUTED, mfc="white", label="hollow: novel")
+    ax.plot([], [], color=style.INK, linewidth=1.5, label="decision boundary")
+    ax.plot([], [], "o", color=style.MUTED, mfc="white", label="hollow: predicted novel")
     style.legend(ax)
 
 
 def seven_segment_displays(
     X: ArrayLike, Y: ArrayLike, truth: ArrayLike | None = None, *, title: str | None = None
 ) -> None:
-    """Draw each 8 × 8 image in X above the seven-segment display that its row of Y lights.
+    """Draw each 8 × 8 image in X above the seven-segment display given by its row of Y.
 
-    Bars that differ from ``truth`` are marked: filled if lit wrongly, dotted if missing.
+    Segments that differ from ``truth`` are coloured: solid if wrongly on, dotted if wrongly off.
 
     Examples
     --------
@@ -157,17 +157,17 @@ def seven_segment_displays(
     if not Y.shape == truth.shape == (len(images), 7):
         raise ValueError(f"Each of the {len(images)} images needs 7 labels; got shape {Y.shape}.")
     looks: dict[tuple[int, int], dict[str, Any]] = {
-        (1, 1): {"color": style.INK, "label": "lit"},
-        (0, 0): {"color": style.tint(style.RULE, 0.4), "label": "dark"},
-        (1, 0): {"color": style.COLORS[5], "label": "lit by mistake"},
-        (0, 1): {"color": style.COLORS[0], "label": "dark by mistake", "ls": (0, (0.4, 0.4))},
+        (1, 1): {"color": style.INK, "label": "on"},
+        (0, 0): {"color": style.tint(style.RULE, 0.4), "label": "off"},
+        (1, 0): {"color": style.COLORS[5], "label": "on by mistake"},
+        (0, 1): {"color": style.COLORS[0], "label": "off by mistake", "ls": (0, (0.4, 0.4))},
     }
     panels = style.panels(2 * len(Y), title, columns=len(Y), size=(0.85, 1.05))
     for i, (above, below) in enumerate(zip(panels[: len(Y)], panels[len(Y) :], strict=True)):
         above.imshow(images[i], cmap=AMOUNT, vmin=0, vmax=images.max())
         above.set(xticks=[], yticks=[])
-        for bar, lit, wanted in zip(_BARS, Y[i], truth[i], strict=True):
-            below.plot(*bar.T, linewidth=4.5, solid_capstyle="butt", **looks[lit, wanted])
+        for ends, lit, wanted in zip(_SEGMENTS, Y[i], truth[i], strict=True):
+            below.plot(*ends.T, linewidth=4.5, solid_capstyle="butt", **looks[lit, wanted])
         below.set(xlim=(-0.6, 1.6), ylim=(-0.2, 2.2), aspect="equal")
         below.set_axis_off()
     style.legend(panels[-1])
@@ -183,7 +183,7 @@ def trellis(
     names: Sequence[str] = ("position", "label"),
     ax: Axes | None = None,
 ) -> None:
-    """Draw every labelling of a chain as a path through its scores, and pick out a few.
+    """Draw every labelling of a chain as a path through its scores, and highlight a few.
 
     Parameters
     ----------

@@ -1,4 +1,4 @@
-"""Pictures of strings: what two have in common, and what a model makes of one."""
+"""Pictures of strings: the k-mers that two share, and each character's contribution to f."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from lecturelib.plots.grids import SIGNED
 def shared_substrings(
     s: str, t: str, k: int, *, title: str | None = None, ax: Axes | None = None
 ) -> None:
-    """Write s down the side and t along the foot, and mark where equal k-mers start in both.
+    """Write s along the y-axis and t along the x-axis, and mark where equal k-mers start in both.
 
     Examples
     --------
@@ -30,7 +30,7 @@ def shared_substrings(
     ax.set(xlim=(-0.7, len(t) - 0.3), ylim=(len(s) - 0.3, -0.7), aspect="equal")
     ax.tick_params(length=0, labelcolor=style.INK, labelsize=10)
     ax.grid(color=style.tint(style.RULE, 0.45), linewidth=0.7)
-    style.label(ax, title, ("start in $t$", "start in $s$"))
+    style.label(ax, title, ("position in $t$", "position in $s$"))
 
 
 def shaded_text(
@@ -48,7 +48,7 @@ def shaded_text(
 
     Examples
     --------
-    >>> shaded_text(["não"], [[-0.1, -0.5, -0.3]], ["Portuguese"], scale="share of f")
+    >>> shaded_text(["não"], [[-0.1, -0.5, -0.3]], ["Portuguese"], scale="contribution to f")
     """
     grid = np.full((2 * len(texts) - 1, max(map(len, texts))), np.nan)  # NaN is left blank
     for row, text, shades in zip(grid[::2], texts, values, strict=True):

@@ -76,7 +76,7 @@ def alignment_axes(
     if scale:
         shades = ScalarMappable(Normalize(0, 1), AMOUNT)
         bar = grid.figure.colorbar(shades, cax=grid.inset_axes((1.04, 0, 0.04, 1)))
-        style.label(style.axes(bar.ax), None, ("", "share of the total"))
+        style.label(style.axes(bar.ax), None, ("", "fraction of $K$"))
     style.label(grid, "as a grid", ("point $j$ of $t$", "point $i$ of $s$"))
 
 

@@ -26,7 +26,7 @@ def test_the_numbers_against_a_direct_fit(epsilon, C, gamma):
 def test_the_widest_tube_is_level_and_says_so():
     live = explore.tube(X[:40], y[:40])
     live.set(epsilon=live._controls["epsilon"].max)
-    assert live.numbers["support vectors"] == 0 and "level tube" in live.message
+    assert live.numbers["support vectors"] == 0 and "horizontal tube" in live.message
 
 
 def test_large_data_is_sampled():

@@ -19,7 +19,7 @@ def test_floors_mark_each_minimum_and_the_highest_is_the_optimum():
 
 def test_the_staircase_drops_from_c_to_zero_at_agreement_one():
     plots.kkt_conditions([0.5, 1, 2], [3, 1.2, 0], [1, -1, 1], C=3)
-    assert drawn("allowed by KKT")[0].get_xydata()[1:3].tolist() == [[1, 3], [1, 0]]
+    assert drawn("KKT conditions hold")[0].get_xydata()[1:3].tolist() == [[1, 3], [1, 0]]
     assert drawn("y = −1")[0].get_xydata().tolist() == [[1, 1.2]]
 
 

@@ -19,7 +19,7 @@ def test_a_tube_shows_each_slack_at_its_length_and_rings_the_support():
     assert drawn("support vector")[0].get_xdata().tolist() == svr.support_.tolist()
 
 
-def test_an_enclosure_hollows_exactly_the_novel_points():
+def test_exactly_the_novel_points_are_hollow():
     X, y = datasets.blobs()
     model = OneClassSVM(nu=0.3).fit(X)
     plots.accepted_region(X, y, model)
@@ -31,9 +31,9 @@ def test_an_enclosure_hollows_exactly_the_novel_points():
 def test_displays_mark_the_bars_that_differ():
     bars = datasets.segments().X
     plots.seven_segment_displays(datasets.digits().X[:1], bars[[7]], truth=bars[[4]])
-    [extra] = drawn("lit by mistake")
+    [extra] = drawn("on by mistake")
     assert extra.get_ydata().tolist() == [2, 2]  # the top bar
-    assert [len(drawn(name)) for name in ("lit", "dark", "dark by mistake")] == [2, 2, 2]
+    assert [len(drawn(name)) for name in ("on", "off", "off by mistake")] == [2, 2, 2]
 
 
 def test_a_trellis_puts_each_score_at_its_position_and_label():
