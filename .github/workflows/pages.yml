@@ -17,14 +17,14 @@ jobs:
   build:
     if: github.event_name == 'workflow_dispatch' || vars.PUBLISH_BOOK == 'true'
     runs-on: ubuntu-latest
-    timeout-minutes: 15
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
       - run: python -m pip install --constraint constraints.txt --editable ".[book]"
-      - run: lecturelib book build/book --strict
+      - run: lecturelib book build/book --strict --live
       - uses: actions/upload-pages-artifact@v3
         with:
           path: build/book

@@ -8,6 +8,7 @@ from lecturelib.course.markdown import markdown as markdown
 from lecturelib.course.material import chapters as chapters
 
 DEEPER = "## Going deeper"  # the heading that ends a chapter's core
+LIVE_HELP = "run the live figures, and put their recorded frames behind sliders"
 MATHJAX_PACKAGE = "sphinx-mathjax-offline"
 # The menu's accessibility tools are fetched on demand. Screen readers get MathML without them.
 MATHJAX_OPTIONS = {"enableMenu": False}

@@ -151,13 +151,13 @@ class Live:
             control = self._controls[name]
             settings[name] = self._present(value, getattr(control, "options", ()))
             check(name, control, settings[name])
-        with self._one_frame():
+        with self.one_frame():
             for name, value in settings.items():
                 self._controls[name].value = _plain(value)
 
     def reset(self) -> None:
         """Go back to the settings and the points that the figure started with."""
-        with self._one_frame():
+        with self.one_frame():
             for name, value in self._start.items():
                 self._controls[name].value = value
             if self.editor:
@@ -183,13 +183,14 @@ class Live:
                 self._page.picture.value = self._canvas.jpeg()
 
     @contextmanager
-    def _one_frame(self) -> Iterator[None]:
+    def one_frame(self) -> Iterator[None]:
+        """Draw once, at the end of the ``with`` block, however many changes are made in it."""
         with self._lock:
-            self._held = True
+            held, self._held = self._held, True
             try:
                 yield
             finally:
-                self._held = False
+                self._held = held
                 self._refresh()
 
     def _refresh(self) -> None:

@@ -27,15 +27,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--strict", action="store_true", help="on a warning, fail and write nothing"
     )
+    parser.add_argument("--live", action="store_true", help=publishing.LIVE_HELP)
 
 
 def run(args: argparse.Namespace) -> None:
-    """Build the book from the stored outputs. No notebook is run."""
+    """Build the book from the stored outputs. No notebook is run, except with ``--live``."""
     publishing.require("sphinx", "myst_nb", "sphinx_book_theme", publishing.MATHJAX_PACKAGE)
     course, folder = material.root(), args.folder
     material.refuse_inside(folder, course)
     refuse_other(folder, Kind.BOOK)
-    report = deliver(_site(sources(course), args.strict), folder)
+    report = deliver(_site(sources(course, args.live), args.strict), folder)
     print(f"{report}\nThe book is in {folder}. Open {(folder / 'index.html').resolve().as_uri()}")
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from docutils import nodes
+
 from lecturelib.course.publishing import MATHJAX_OPTIONS
 
 project = html_title = "Support vector machines"
@@ -21,6 +23,7 @@ autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
 autodoc_default_options = {"members": True, "inherited-members": "BaseException, tuple"}
 napoleon_use_ivar = True
+strip_signature_backslash = True  # or the underscore of coef_ is read as a link
 add_module_names = False
 toc_object_entries_show_parents = "hide"
 
@@ -28,10 +31,12 @@ html_theme = "sphinx_book_theme"
 html_theme_options = {
     "use_download_button": False,
     "use_fullscreen_button": False,
+    "show_toc_level": 2,
     "navbar_persistent": [],  # it would hold a second search box
 }
 html_static_path = ["_static"]
-html_css_files = ["book.css"]
+html_css_files = ["book.css", "player.css"]
+html_js_files = ["book.js", "player.js"]
 html_copy_source = html_show_copyright = html_domain_indices = html_use_index = False
 html_scaled_image_link = False
 
@@ -42,6 +47,12 @@ def _is_borrowed(app: Any, what: str, name: str, member: Any, *rest: Any) -> boo
     return module.startswith("sklearn") or None
 
 
+def _keep_tex_out_of_search(app: Any, page: nodes.document) -> None:
+    for formula in page.findall(lambda node: isinstance(node, nodes.math | nodes.math_block)):
+        formula["classes"].append("no-search")
+
+
 def setup(app: Any) -> None:
     """Sphinx calls this."""
     app.connect("autodoc-skip-member", _is_borrowed)
+    app.connect("doctree-read", _keep_tex_out_of_search)

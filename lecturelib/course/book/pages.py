@@ -1,13 +1,12 @@
 """Turn the course's files into the sources from which Sphinx builds the book."""
 
 import html
-import re
 from importlib.resources import files
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_markdown_cell, new_output
 
 import lecturelib
 from lecturelib.course import material, publishing
@@ -18,6 +17,8 @@ from lecturelib.course.assignment import (
     read_notebook,
 )
 from lecturelib.course.book import links
+from lecturelib.course.frames import player
+from lecturelib.course.frames.collect import LIVE_FIGURE, recordings
 from lecturelib.course.guidance import INSTRUCTIONS_ID, TALLY_ID
 
 # The other pages of docs/ are published only if a published page links to them.
@@ -37,19 +38,21 @@ MODULES = {
 FRONT = """\
 # Support vector machines
 
-A course in Jupyter notebooks, from the widest street between two classes to kernels, many classes
+A course in Jupyter notebooks, from the maximum margin between two classes to kernels, many classes
 and your own data. Each chapter writes its idea out in a few lines of NumPy and checks it against
 `lecturelib`, a small library that solves the quadratic programs with cvxopt.
 
-These pages show the notebooks with their outputs. To run the code, move the live figures and have
-your exercises checked, open the notebooks themselves in JupyterLab.
+These pages show the notebooks with their outputs. To run the code and have your exercises
+checked, open the notebooks themselves in JupyterLab.
 """
+_OPTIONAL = f"{publishing.DEEPER} (optional)"
 _STILL_KINDS = ("image/", "text/")  # widgets and scripts need a kernel, or the network
 
 
-def sources(course: Path) -> dict[str, bytes]:
+def sources(course: Path, live: bool = False) -> dict[str, bytes]:
     """Return the content of each file in Sphinx's source folder."""
-    chapters = {f"notebooks/{p.name}": _chapter(p) for p in material.chapters(course)}
+    frames: dict[str, bytes] = {}
+    chapters = {f"notebooks/{p.name}": _chapter(p, live, frames) for p in material.chapters(course)}
     exercises = {
         f"exercises/{name}": notebook
         for name in (Path(chapter).name for chapter in chapters)
@@ -62,6 +65,9 @@ def sources(course: Path) -> dict[str, bytes]:
     }
     docs = _add_docs(course, prose)
     book = {name: links.headings(c.source for c in cells) for name, cells in prose.items()}
+    for headings in book.values():
+        if renamed := headings.get(links.slug(_OPTIONAL.removeprefix("## "))):
+            headings[links.slug(publishing.DEEPER.removeprefix("## "))] = renamed
     for name, cells in prose.items():
         for cell in cells:
             cell.source = links.relink(name, _with_attachments(cell), book)
@@ -81,24 +87,36 @@ def sources(course: Path) -> dict[str, bytes]:
         # Sphinx publishes only those that a page shows.
         **{f"docs/images/{p.name}": p.read_bytes() for p in course.glob("docs/images/*.*")},
         "conf.py": here.joinpath("conf.py").read_bytes(),
-        "_static/book.css": here.joinpath("book.css").read_bytes(),
+        **{f"_static/{name}": here.joinpath(name).read_bytes() for name in ("book.css", "book.js")},
+        **{f"_static/{name}": player.asset(name).encode() for name in ("player.css", "player.js")},
+        **frames,
         "_static/mathjax.js": publishing.mathjax().read_bytes(),
     }
 
 
-def _chapter(path: Path) -> NotebookNode:
-    notebook = read_notebook(path)
+def _chapter(path: Path, live: bool, frames: dict[str, bytes]) -> NotebookNode:
+    """A chapter as the book shows it. The files of its recorded figures are added to `frames`."""
+    notebook, recorded = read_notebook(path), recordings(path) if live else {}
     cells = []
     for cell in notebook.cells:
         cells.append(cell)
+        if cell.source.partition("\n")[0] == publishing.DEEPER:
+            cell.source = cell.source.replace(publishing.DEEPER, _OPTIONAL, 1)
         shown = [output for output in cell.get("outputs", []) if "data" in output]
         for output in shown:
             kinds = [kind for kind in output.data if kind.startswith(_STILL_KINDS)]
             output.data = {kind: output.data[kind] for kind in kinds}
         if "alt" in cell.metadata:
             cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}
-        if shown and re.search(r"\bexplore\.\w+\(", cell.source):
-            cells.append(_aside("A still picture of a live figure. Run the notebook to move it."))
+        if shown and cell.get("id") in recorded:
+            name = f"{path.stem[:2]}-{len(cells)}"
+            file = f"_static/frames/{name}.js"
+            frames[file] = player.script(name, recorded[cell.id]).encode()
+            # A script rather than data, so that it loads from the disk too; async, so text is first.
+            page = f'{player.placeholder(name)}<script async src="../{file}"></script>'
+            cell.outputs.append(new_output("display_data", {"text/html": page}))
+        elif shown and LIVE_FIGURE.search(cell.source):
+            cells.append(_aside("In the notebook, this figure has controls that you can move."))
     notebook.cells = cells
     return notebook
 

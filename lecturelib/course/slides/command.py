@@ -12,6 +12,8 @@ from string import Template
 from lecturelib.course import CourseError, material, publishing
 from lecturelib.course.assignment import read_notebook
 from lecturelib.course.files import write_atomically
+from lecturelib.course.frames import player
+from lecturelib.course.frames.collect import recordings
 from lecturelib.course.slides.cutting import TAG, Slide, cut
 from lecturelib.course.slides.lecture import lecture
 
@@ -29,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--core", action="store_true", help="leave out what follows the heading 'Going deeper'"
     )
+    parser.add_argument("--live", action="store_true", help=publishing.LIVE_HELP)
     parser.add_argument(
         "--out",
         type=Path,
@@ -41,14 +44,8 @@ def run(args: argparse.Namespace) -> None:
     """Write the deck, unless that would replace a file of the user's."""
     publishing.require("markdown_it", "mdit_py_plugins", publishing.MATHJAX_PACKAGE, _REVEAL)
     chapters = _find(args.chapter)
-    decks = {html.escape(path.stem): _slides(path, args.core) for path in chapters}
-    if len(chapters) == 1:
-        name, [slides] = chapters[0].stem, decks.values()
-    else:
-        numbers = "".join(args.chapter.split()).replace("–", "-")
-        name = f"chapters_{numbers.replace(',', '_')}"
-        words = numbers.replace("-", " to ").replace(",", ", ")
-        slides = lecture(decks, f"{'The cores of chapters' if args.core else 'Chapters'} {words}")
+    numbers = "".join(args.chapter.split()).replace("–", "-")
+    name = chapters[0].stem if len(chapters) == 1 else f"chapters_{numbers.replace(',', '_')}"
     name += "_core" if args.core else ""
     out = args.out or Path("build", "slides", f"{name}.html")
     if out.is_dir():
@@ -57,13 +54,27 @@ def run(args: argparse.Namespace) -> None:
         raise CourseError(
             f"{out} is not a deck as this command wrote it. Move it away, or give another --out."
         )
-    page = _page(name, slides).encode("utf-8")
+    scripts: list[str] = []
+    decks = {html.escape(p.stem): _slides(p, args.core, args.live, scripts) for p in chapters}
+    if len(chapters) == 1:
+        [slides] = decks.values()
+    else:
+        words = numbers.replace("-", " to ").replace(",", ", ")
+        slides = lecture(decks, f"{'The cores of chapters' if args.core else 'Chapters'} {words}")
+    page = _page(name, slides, scripts).encode("utf-8")
     write_atomically(out, _seal(page) + b"\n" + page)
     print(f"Wrote {out}. Open {out.resolve().as_uri()}")
 
 
-def _slides(chapter: Path, core: bool) -> list[Slide]:
-    if slides := cut(read_notebook(chapter), core):
+def _slides(chapter: Path, core: bool, live: bool, scripts: list[str]) -> list[Slide]:
+    """Cut one chapter, and add the scripts of its recorded figures to ``scripts``."""
+    notebook, players = read_notebook(chapter), {}
+    tagged = {cell.get("id") for cell in notebook.cells if TAG in cell.metadata.get("tags", [])}
+    for cell, recording in (recordings(chapter, core) if live else {}).items():
+        if cell in tagged:
+            players[cell] = player.placeholder(str(len(scripts)))
+            scripts.append(player.script(str(len(scripts)), recording))
+    if slides := cut(notebook, core, players):
         return slides
     raise CourseError(
         f"{chapter.name} gives no slides. Add the tag '{TAG}' to the cells to lecture from: "
@@ -87,7 +98,7 @@ def _find(name: str) -> list[Path]:
     )
 
 
-def _page(name: str, slides: list[Slide]) -> str:
+def _page(name: str, slides: list[Slide], players: list[str]) -> str:
     def asset(file: str) -> str:
         return files(__package__).joinpath(file).read_text(encoding="utf-8")
 
@@ -105,7 +116,8 @@ def _page(name: str, slides: list[Slide]) -> str:
             f'<aside class="notes">{"".join(slide.notes)}</aside></section>'
             for slide in slides
         ),
-        style=reveal("dist/reveal.css") + asset("deck.css"),
+        style=reveal("dist/reveal.css") + player.asset("player.css") + asset("deck.css"),
+        recordings="\n".join([player.asset("player.js"), *players]),
         reveal=re.sub(r"<(?=/?script|!--)", r"\\x3c", scripts),
         reveal_licence=reveal("LICENSE"),
         script=asset("deck.js"),

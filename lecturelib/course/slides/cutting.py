@@ -54,7 +54,7 @@ def cut(
     core : bool
         Whether to stop at the heading *Going deeper*.
     figures : dict, optional
-        By cell id, HTML to show in place of that cell's picture.
+        By cell id, HTML to put after that cell's picture.
     """
     cutter = _Cutter()
     for cell in notebook.cells:
@@ -140,8 +140,8 @@ class _Cutter:
             self.current.blocks += printed
         else:
             self.waiting += printed
-        for picture in [figure] if figure else pictures:
-            self.start("figure", picture)
+        for picture in pictures:
+            self.start("figure", picture + (figure or ""))
 
 
 def _is_prediction(node: "SyntaxTreeNode") -> bool:

@@ -1,0 +1,1 @@
+"""Live figures that move with no kernel: recorded frames behind sliders."""
