@@ -6,9 +6,9 @@ keep a fitted pipeline in a file, and `write_predictions` puts what it predicts 
 
 from lecturelib import aliases
 from lecturelib.project.new_rows import second_file
-from lecturelib.project.output import new_folder, write_predictions
+from lecturelib.project.output import new_folder, unused_path, write_predictions
 from lecturelib.project.planning import Plan, plan
-from lecturelib.project.saved import SavedModel, load_model, save_model
+from lecturelib.project.saved import SavedModel, load_model, save_model, save_run
 
 __all__ = [
     "Plan",
@@ -17,7 +17,9 @@ __all__ = [
     "new_folder",
     "plan",
     "save_model",
+    "save_run",
     "second_file",
+    "unused_path",
     "write_predictions",
 ]
 

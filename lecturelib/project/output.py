@@ -38,6 +38,21 @@ def new_folder(parent: str | os.PathLike[str] | None = None) -> Path:
     return folder
 
 
+def unused_path(path: str | os.PathLike[str]) -> Path:
+    """``path`` if there is no such file, and otherwise the first free name with -2, -3, … added.
+
+    Examples
+    --------
+    >>> path = new_folder() / "predictions.csv"
+    >>> path.touch()
+    >>> unused_path(path).name
+    'predictions-2.csv'
+    """
+    first = Path(path).expanduser()
+    names = (first.with_stem(f"{first.stem}-{i}") if i > 1 else first for i in count(1))
+    return next(name for name in names if not name.exists())
+
+
 def write_predictions(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     """Write a table and its index to a new CSV file that is safe to open in a spreadsheet.
 

@@ -2,6 +2,7 @@
 
 import os
 import zipfile
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -16,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from lecturelib.datasets import Table, read_table
 from lecturelib.datasets.reader.schema import Schema
 from lecturelib.project import stored_steps
-from lecturelib.project.output import write_new
+from lecturelib.project.output import new_folder, write_new
 
 FORMAT = 2  # adds the decimal mark to the schema of format 1
 _STAMP = "lecturelib model"
@@ -90,6 +91,26 @@ def save_model(model: Any, data: Table, path: str | os.PathLike[str]) -> None:
     >>> load_model(path).predict(data)[:2].tolist()
     ['male', 'female']
     """
+    write_new(path, _model_file(model, data))
+
+
+def save_run(
+    model: Any, data: Table, report: Mapping[str, Any], parent: str | os.PathLike[str] | None = None
+) -> Path:
+    """Save ``model.skops`` and ``report.txt`` in a `new_folder` of ``parent``, and return it.
+
+    The report has the full path of the data's file, the label, and each entry of ``report``.
+    """
+    raw = _model_file(model, data)  # first, so that a refused model leaves no folder
+    entries = {"path": data.path.absolute(), "label": data.schema.label, **report}
+    text = "".join(f"{name}: {value}\n" for name, value in entries.items())
+    folder = new_folder(parent)
+    write_new(folder / "model.skops", raw)
+    write_new(folder / "report.txt", text.encode("utf-8", "backslashreplace"))
+    return folder
+
+
+def _model_file(model: Any, data: Table) -> bytes:
     if not isinstance(data, Table):
         raise TypeError("Call save_model(model, data, path), with the data from read_table.")
     check_is_fitted(model)
@@ -114,7 +135,7 @@ def save_model(model: Any, data: Table, path: str | os.PathLike[str]) -> None:
             "The saved model would not predict as this one does, so nothing was saved. "
             "A step of the pipeline has an argument that cannot be stored: use its defaults."
         )
-    write_new(path, raw)
+    return raw
 
 
 def _agrees(scores: np.ndarray, content: stored_steps.Plain, X: Any) -> bool:

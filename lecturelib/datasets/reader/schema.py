@@ -1,6 +1,7 @@
 """What `read_table` returns, and what it remembers in order to read a second file alike."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,8 @@ class Table(Dataset):
     identifiers : DataFrame
         The identifier columns, as text. Its index is each row's line in the file.
     schema : Schema
+    path : Path
+        The file that was read.
 
     Examples
     --------
@@ -75,6 +78,7 @@ class Table(Dataset):
     inputs: Any
     identifiers: pd.DataFrame
     schema: Schema
+    path: Path = Path()
 
     def take(self, rows: np.ndarray) -> tuple[Any, np.ndarray]:
         """The inputs and the labels at these positions."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -113,7 +114,7 @@ def read_table(
                     "It is in LIBSVM's format, which has only numbers and no gaps. "
                     "Leave out numbers=, categories=, drop= and missing=."
                 )
-            return libsvm.read_libsvm(text, skipped or set(), schema, notes)
+            return replace(libsvm.read_libsvm(text, skipped or set(), schema, notes), path=path)
 
         if schema:
             expected = [schema.label, *schema.features]
@@ -141,8 +142,8 @@ def read_table(
         convert = Converter(grid.lines, grid.decimal, likely, gaps, exact, notes, certain)
         convert.workbook = is_workbook
         if schema:
-            return assemble.second_table(grid, convert, schema)
-        return assemble.first_table(grid, convert, label, chosen, nominal)
+            return replace(assemble.second_table(grid, convert, schema), path=path)
+        return replace(assemble.first_table(grid, convert, label, chosen, nominal), path=path)
     except ValueError as error:
         raise ValueError(f"Cannot read {path.name}. {error}") from None
 
