@@ -1,5 +1,6 @@
 """``lecturelib grade``: from a folder or zip of submissions to marks and feedback.
 
-Data flows: intake (files) -> roster (whose, and which assignment) -> restore (the student's cells
-with the course's checks) -> execute, kernel (verdicts) -> scores (with the marks sheet) -> reports.
+Data flows: intake (files) -> submissions (whose, and which assignment) -> roster (which counts) ->
+restore (the student's cells with the course's checks) -> execute, kernel (verdicts) -> scores (with
+marks and overrides) -> flags, changes -> reports. `pipeline.grade` takes these steps in turn.
 """

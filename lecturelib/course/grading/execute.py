@@ -14,6 +14,7 @@ from pathlib import Path
 
 from lecturelib.course.checks import Verdict, read_verdict
 from lecturelib.course.grading import kernel
+from lecturelib.course.grading.installs import without_installs
 from lecturelib.course.grading.kernel import Kernel, KernelStartError, Limits, Outcome
 from lecturelib.course.grading.notebook import picture
 from lecturelib.course.grading.restore import Step
@@ -37,6 +38,7 @@ class Result:
     hint: str = ""
     text: str = ""  # this and the pictures are for the marker, and never go to the student
     pictures: list[str] = field(default_factory=list)
+    credit: float = 0  # the share of the points that a failed check still gives
 
 
 async def execute(steps: Sequence[Step], limits: Limits) -> list[Result]:
@@ -75,11 +77,11 @@ class _Run:
             # The course's imports are slow on a cold disk, which is no fault of the student's.
             set_up = step.role == "given" and not step.exercise
             seconds = kernel.START_SECONDS if set_up else 0
-            began = time.monotonic()
+            began, source = time.monotonic(), without_installs(step.cell.source)
             outcome = await python.run(step.prelude) if step.prelude else Outcome()
             if not (outcome.fault or outcome.error):
-                outcome = await python.run(step.cell.source, seconds)
-            if set_up and not self.results and (outcome.fault or outcome.error):
+                outcome = await python.run(source, seconds)
+            if set_up and step.cell.id and not self.results and (outcome.fault or outcome.error):
                 raise KernelStartError(
                     f"the course's first cell gave: {outcome.fault or outcome.error} "
                     f"{outcome.message}".strip()
@@ -88,8 +90,7 @@ class _Run:
             if step.role == "added":
                 self.spent += self.limits.seconds if outcome.fault else time.monotonic() - began
             if step.role != "check":
-                source = _definitions(step.cell.source) if outcome.fault else step.cell.source
-                self.replay.append((source, seconds))
+                self.replay.append((_definitions(source) if outcome.fault else source, seconds))
             if outcome.fault:
                 return
 
@@ -108,7 +109,10 @@ def _result(step: Step, outcome: Outcome) -> Result:
         if verdict is None or error != ("" if verdict.status == "passed" else "CheckFailed"):
             verdict = Verdict("failed", "unfinished", "Your code kept the check from finishing.")
         slip, hint = str(verdict.slip or ""), str(verdict.hint)
-        return Result(verdict=str(verdict.status), slip=slip, hint=hint)
+        credit = verdict.credit if isinstance(verdict.credit, float) else 0
+        return Result(
+            verdict=str(verdict.status), slip=slip, hint=hint, credit=min(max(0, credit), 1)
+        )
     if step.role != "added":
         return Result(error=error)
     pictures, text = [], ""

@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 import sys
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -33,7 +34,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -
 def page_name(student: str, tag: bool = False) -> str:
     """Make a file name that is valid on every system. An altered name gains a tag of its own."""
     encoding = sys.getfilesystemencoding()
-    name = re.sub(r"[^\w ,()'-]", "_", student.encode(encoding, "replace").decode(encoding))
+    name = "".join(
+        c if re.fullmatch(r"[\w ,()'-]", c) or unicodedata.category(c).startswith("M") else "_"
+        for c in student.encode(encoding, "replace").decode(encoding)
+    )
     name = name[:50].strip()
     if tag or name != student or re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", name):
         name += "-" + digest(student.encode())[:6]

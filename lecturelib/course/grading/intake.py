@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -25,9 +25,11 @@ MAX_FILE_BYTES = 50_000_000
 # Name_participant_assignsubmission_plugin, as a folder or as the start of a file's name.
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 # name[_LATE]_user_upload_file. With anonymous marking, [LATE_]anon_code_upload_file.
+# Canvas keeps a name's combining marks, which Python's \w does not match.
 _CANVAS = re.compile(
-    r"(?:(?P<early>LATE_)?(?P<anon>anon_[A-Za-z0-9]{5})|(?P<name>\w+?)(?P<late>_LATE)?_(?P<id>\d+))"
-    r"_(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
+    r"(?:(?P<early>LATE_)?(?P<anon>anon_[A-Za-z0-9]{5})"
+    r"|(?P<name>[\w\x80-\U0010ffff]+?)(?P<late>_LATE)?_(?P<id>[0-9]+))"
+    r"_(?:(?P<upload>[0-9]+)_(?P<file>.+)|(?:text|link)\.html)"
 )
 # Browsers and mail programs add the last ending.
 _NOTEBOOK = re.compile(r".*\.ipynb(\.json|\.txt)?", re.IGNORECASE | re.DOTALL)
@@ -45,6 +47,7 @@ class Upload:
     late: bool = False
     content: bytes = b""
     problem: Status | None = None
+    platform: str = ""  # "Canvas" or "Moodle", if the path has that platform's form
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,13 @@ class _Entry:
     read: Callable[[], bytes]
 
 
-def uploads(source: Path, warn: Callable[[str], None]) -> Iterator[Upload]:
-    """Yield each notebook in ``source``, and one problem for a student who has none."""
+def uploads(
+    source: Path, warn: Callable[[str], None], every_file: bool = False
+) -> Iterator[Upload]:
+    """Yield each notebook in ``source``, and one problem for a student who has none.
+
+    With ``every_file``, each other file is yielded too, with the problem ``NO_NOTEBOOK``.
+    """
     with ExitStack() as stack:
         if source.is_dir():
             entries = _folder_entries(source)
@@ -80,21 +88,29 @@ def uploads(source: Path, warn: Callable[[str], None]) -> Iterator[Upload]:
 
         wrappers = _wrappers([entry.parts for entry in entries], zipped=not source.is_dir())
         has_file: dict[str, bool] = {}
+        owners: dict[str, Upload] = {}
+        ownerless: list[str] = []
         for entry in entries:
-            if owner := _owner(entry.parts[wrappers:], entry.time):
-                has_file.setdefault(owner.student, False)
-                for name, content in _notebooks(entry, owner.name, warn):
-                    has_file[owner.student] = True
-                    head = (owner.student, name, owner.order, owner.late)
-                    if isinstance(content, Status):
-                        yield Upload(*head, problem=content)
-                    else:
-                        yield Upload(*head, content=content)
+            if not (owner := owner_of(entry.parts[wrappers:], entry.time)):
+                ownerless += filter(None, entry.parts[-1:])
+                continue
+            has_file.setdefault(owner.student, False)
+            owners[owner.student] = owner
+            for name, content in _files(entry, owner.name, warn):
+                if content == Status.NO_NOTEBOOK and not every_file:
+                    continue
+                has_file[owner.student] = True
+                if isinstance(content, Status):
+                    yield replace(owner, name=name, problem=content)
+                else:
+                    yield replace(owner, name=name, content=content)
         if wrappers and len(has_file) == 1:
             _warn_of_only_student(entries, wrappers, warn)
+        if ownerless and every_file:
+            warn(f"Ignored, because the name does not say whose it is: {', '.join(ownerless)}.")
         for student, found in has_file.items():
             if not found:
-                yield Upload(student, "", problem=Status.NO_NOTEBOOK)
+                yield replace(owners[student], name="", problem=Status.NO_NOTEBOOK)
 
 
 def _folder_entries(folder: Path) -> list[_Entry]:
@@ -185,29 +201,30 @@ def _is_zip(parts: tuple[str, ...]) -> bool:
     return parts[-1].lower().endswith(".zip")
 
 
-def _owner(parts: tuple[str, ...], time: float) -> Upload | None:
+def owner_of(parts: tuple[str, ...], time: float = 0) -> Upload | None:
     """Read the student from a path. Namesakes are told apart by the platform's number."""
     if not parts or not parts[0]:
         return None
     first, rest = parts[0], "/".join(parts[1:])
     if found := _MOODLE.fullmatch(first):
         student = f"{found['name']} ({found['id']})" if found["id"] else found["name"]
-        return Upload(student, rest or found["file"] or "", time)
+        return Upload(student, rest or found["file"] or "", time, platform="Moodle")
     if len(parts) > 1:
         return Upload(first, rest, time)
     if found := _CANVAS.fullmatch(first):
         student = found["anon"] or f"{found['name']} ({found['id']})"
         late = bool(found["late"] or found["early"])
-        return Upload(student, found["file"] or "", int(found["upload"] or 0), late)
+        name = found["file"] or first.rpartition("_")[2]
+        return Upload(student, name, int(found["upload"] or 0), late, platform="Canvas")
     if _is_notebook(parts) or _is_zip(parts):
         return Upload(re.sub(r"(?i)\.(ipynb.*|zip)$", "", first) or first, first, time)
     return None
 
 
-def _notebooks(
+def _files(
     entry: _Entry, name: str, warn: Callable[[str], None]
 ) -> Iterator[tuple[str, bytes | Status]]:
-    """Yield the entry if it is a notebook, or the notebooks in it if the student zipped them."""
+    """Yield the entry, or the files in it if it is a student's zip. Only notebooks are read."""
     if _is_notebook(entry.parts):
         yield name, _read(entry)
     elif _is_zip(entry.parts):
@@ -221,12 +238,15 @@ def _notebooks(
             yield name, Status.UNREADABLE
             return
         with archive:
-            inside = [e for e in _zip_entries(archive, warn) if _is_notebook(e.parts)]
-            if sum(e.size for e in inside) > MAX_FILE_BYTES:
+            inside = [e for e in _zip_entries(archive, warn) if e.parts[-1]]
+            if sum(e.size for e in inside if _is_notebook(e.parts)) > MAX_FILE_BYTES:
                 yield name, Status.TOO_LARGE
                 return
             for inner in inside:
-                yield "/".join((name, *inner.parts)), _read(inner)
+                content = _read(inner) if _is_notebook(inner.parts) else Status.NO_NOTEBOOK
+                yield "/".join((name, *inner.parts)), content
+    elif entry.parts[-1]:
+        yield name, Status.NO_NOTEBOOK
 
 
 def _read(entry: _Entry) -> bytes | Status:

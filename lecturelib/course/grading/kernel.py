@@ -15,6 +15,7 @@ import psutil
 import zmq
 
 from lecturelib.course.checks import GRADING
+from lecturelib.course.grading import installs
 from lecturelib.course.grading.status import Status
 from lecturelib.course.launch import kernel_manager
 
@@ -159,6 +160,7 @@ def _environment(folder: Path) -> dict[str, str]:
     return {
         **{name: value for name, value in os.environ.items() if name not in dropped},
         **dict.fromkeys(threads, "1"),
+        **installs.ENVIRONMENT,
         "PYTHONHASHSEED": "0",
         GRADING: "1",
         "IPYTHONDIR": str(folder / ".ipython"),

@@ -1,6 +1,6 @@
-"""The sheet in which the instructor marks written answers.
+"""The sheets in which written answers are marked: the instructor's, and one for each marker.
 
-It is only ever appended to, in the encoding, separator and column order in which it was last
+A sheet is only ever appended to, in the encoding, separator and column order in which it was last
 saved. A row is found by its key, which is all letters, so a spreadsheet that sorts the rows or
 turns the student 007 into 7 changes nothing.
 """
@@ -8,20 +8,21 @@ turns the student 007 into 7 changes nothing.
 import csv
 import io
 import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lecturelib.course import CourseError
+from lecturelib.course.grading import tables
 from lecturelib.course.grading.files import as_text
 from lecturelib.course.grading.store import digest
-from lecturelib.text import decode
 
 COLUMNS = ("student", "assignment", "exercise", "max_score", "mark", "comment", "note", "key")
 _FORMAT = "a"  # a key's first letter: change it if keys are ever made differently
 _KEY = re.compile(r"a[b-z]{16}")
 _LETTERS = "bcdfghjkmnpqrstv"
+_WHO = 9  # the letters of a key that say whose answer it is, and to what
+
+_Row = dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -33,79 +34,67 @@ class Question:
     exercise: str
     points: float
     answer: str  # empty if there is none
+    other_names: tuple[str, ...] = ()  # under which the student may have rows too
+    marked_as: str = ""  # the version under which this answer was marked, if that differs
+
+    @property
+    def version(self) -> str:
+        """Eight letters for the answer: a new answer is a new row."""
+        return self.marked_as or _letters(" ".join(self.answer.split()))
+
+    @property
+    def codes(self) -> list[str]:
+        """Nine letters for who and what, for each of the student's names."""
+        names = (self.student, *self.other_names)
+        return [_who(name, self.assignment, self.exercise) for name in names]
 
     @property
     def key(self) -> str:
-        """Nine letters for who and what, then eight for the answer: a new answer is a new row."""
-        who = _who(self.student, self.assignment, self.exercise)
-        return who + _letters(" ".join(self.answer.split()))
+        """The key of its row."""
+        return self.codes[0] + self.version
 
 
 @dataclass(frozen=True)
 class Mark:
-    """What the instructor typed."""
+    """What the marker typed. If it was out of another maximum, ``points`` has been rescaled."""
 
     points: float | None = None
     comment: str = ""
+    out_of: float | None = None  # that other maximum
 
 
 @dataclass
 class Sheet:
-    """The sheet as it was last saved."""
+    """A sheet as it was last saved. Marks are also looked for in the sheets of the ``markers``."""
 
     path: Path
     raw: bytes = b""
     encoding: str = "utf-8"
     separator: str = ","
     header: Sequence[str] = COLUMNS
-    rows: dict[str, list[tuple[int, dict[str, str]]]] = field(default_factory=dict)
+    rows: dict[str, list[tuple[int, _Row]]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    markers: list["Sheet"] = field(default_factory=list)
+    _keys: dict[str, list[str]] = field(default_factory=dict, init=False)  # by their first letters
 
     @classmethod
     def read(cls, path: Path) -> "Sheet":
         """Read the sheet at ``path``; if there is none, it is empty."""
-        try:
-            raw = path.read_bytes() if path.exists() else b""
-        except OSError as error:
-            raise CourseError(f"Cannot read {path} ({error}). Close it, then run again.") from None
-        text, encoding = decode(raw)
-        sheet = cls(path, raw, encoding)
-        if raw:
-            sheet._parse(text)
-        for other in (path.with_suffix(suffix) for suffix in (".xlsx", ".ods", ".numbers")):
-            if raw and other.exists() and other.stat().st_mtime > path.stat().st_mtime:
-                sheet.problems.append(f"{other.name} is not read. Save it as CSV, as {path.name}.")
+        table = tables.read_table(path, COLUMNS, needed=("mark", "key"))
+        sheet = cls(path, table.raw, table.encoding, table.separator, table.header)
+        for number, cells in table.rows:
+            sheet._add(number, cells)
+        sheet.problems += table.problems
         return sheet
-
-    def _parse(self, text: str) -> None:
-        for self.separator in ",;\t|":
-            reader = csv.reader(
-                io.StringIO(text, newline=""), delimiter=self.separator, skipinitialspace=True
-            )
-            try:
-                table = [[cell.strip() for cell in row] for row in reader]
-            except csv.Error:
-                continue
-            for start, names in enumerate(table, 1):
-                self.header = [name.lower() for name in names]
-                if self.header.count("key") == self.header.count("mark") == 1:
-                    for number, cells in enumerate(table[start:], start + 1):
-                        self._add(number, cells)
-                    return
-        raise CourseError(
-            f"{self.path} has no header with one 'mark' and one 'key' column. Put the header "
-            f"back ({','.join(COLUMNS)}) and save it as CSV. The file has not been changed."
-        )
 
     def _add(self, number: int, cells: list[str]) -> None:
         row = dict(zip(self.header, cells, strict=False))
         key, mark = row.get("key", "").lower(), row.get("mark", "")
         if any(_KEY.search(cell) and "\n" in cell for cell in cells):
-            raise CourseError(
-                f"{self.path}, row {number}: an unclosed quotation mark hides the rows after it. "
-                "Close it, then run again. The file has not been changed."
-            )
+            raise tables.unclosed_quotation(self.path, number)
         if _KEY.fullmatch(key):
+            if key not in self.rows:
+                self._keys.setdefault(key[:_WHO], []).append(key)
             self.rows.setdefault(key, []).append((number, row))
         elif any(_KEY.search(cell) for cell in cells):
             self._problem(
@@ -119,46 +108,66 @@ class Sheet:
     def _problem(self, number: int, text: str) -> None:
         self.problems.append(f"{self.path.name}, row {number}: {text}")
 
+    def rows_of(self, question: Question) -> Iterator[tuple[str, int, _Row]]:
+        """Yield the key, number and cells of this sheet's rows for any version of the answer."""
+        for code in question.codes:
+            for key in self._keys.get(code, []):
+                for number, row in self.rows[key]:
+                    yield key, number, row
+
+    def versions(self, question: Question) -> dict[str, str]:
+        """Return each version of the answer that has a row in any sheet, and its mark as typed."""
+        found: dict[str, str] = {}
+        for sheet in (self, *self.markers):
+            for key, _, row in sheet.rows_of(question):
+                found[key[_WHO:]] = row.get("mark") or found.get(key[_WHO:], "")
+        return found
+
     def mark(self, question: Question) -> Mark:
         """Return the mark for this very answer. One that cannot be trusted is a problem."""
-        found: dict[float, int] = {}
+        found: dict[float, tuple[Sheet, int, float]] = {}
         comments, sound = [], True
-        for number, row in self.rows.get(question.key, []):
-            if self._is_anothers(row, question):
-                self._problem(
-                    number,
-                    f"it has the key of {question.student}'s answer to {question.exercise}. Was "
-                    "the sheet sorted without the key column? Put each key back in its row.",
-                )
-                return Mark()
-            comments.append(row.get("comment", ""))
-            if not (typed := row.get("mark", "")):
-                continue
-            points = _number(typed)
-            if points is None or points > question.points:
-                sound = False
-                self._problem(
-                    number,
-                    f"the mark {typed!r} for {question.student} is not a number from 0 to "
-                    f"{question.points:g}. It stays to be marked.",
-                )
-            else:
-                found[points] = number
+        for sheet in (self, *self.markers):
+            for key, number, row in sheet.rows_of(question):
+                if not key.endswith(question.version):
+                    continue
+                if sheet._is_anothers(row, question):
+                    sheet._problem(
+                        number,
+                        f"it has the key of {question.student}'s answer to {question.exercise}. "
+                        "Was the sheet sorted without the key column? Put each key back in place.",
+                    )
+                    return Mark()
+                comments.append(row.get("comment", ""))
+                if not (typed := row.get("mark", "")):
+                    continue
+                points, out_of = tables.number(typed), _maximum(row, question)
+                if points is None or points > out_of:
+                    sound = False
+                    sheet._problem(number, _out_of_range(typed, out_of, question))
+                else:
+                    scale = 1 if out_of == question.points else question.points / out_of
+                    found[round(points * scale, 6)] = sheet, number, out_of
         if len(found) > 1:
-            first, second, *_ = found.values()
-            self._problem(second, f"row {first} gives the same answer another mark. Clear one.")
+            (first, row_number, _), (second, number, _), *_ = found.values()
+            where = "" if first is second else f"{first.path.name}, "
+            second._problem(
+                number, f"{where}row {row_number} gives the same answer another mark. Clear one."
+            )
         comment = "\n".join(dict.fromkeys(filter(None, comments)))
         if not sound or len(found) > 1:
             return Mark(None, comment)
-        return Mark(next(iter(found), None if question.answer else 0), comment)
+        for points, (_, _, out_of) in found.items():
+            return Mark(points, comment, out_of if points and out_of != question.points else None)
+        return Mark(None if question.answer else 0, comment)
 
-    def _is_anothers(self, row: dict[str, str], question: Question) -> bool:
+    def _is_anothers(self, row: _Row, question: Question) -> bool:
         """Whether a row names, exactly, another answer in the sheet than its key does."""
         student, assignment, exercise = (row.get(name, "") for name in COLUMNS[:3])
         if student == question.student.lstrip("0"):  # 007, even if there is a student 7 too
             student = question.student
-        who = _who(student, assignment, exercise)
-        return not question.key.startswith(who) and any(key.startswith(who) for key in self.rows)
+        who = student if student in self._keys else _who(student, assignment, exercise)
+        return who not in question.codes and who in self._keys
 
     def marked(self) -> set[str]:
         """Return the keys of the rows that hold a mark or a comment."""
@@ -168,9 +177,9 @@ class Sheet:
             if any(row.get("mark") or row.get("comment") for _, row in rows)
         }
 
-    def extend(self, questions: Iterable[Question]) -> None:
-        """Append a row for each answer that has none. A locked sheet gets them next time."""
-        new = [self._row(question) for question in questions if question.key not in self.rows]
+    def extend(self, questions: Iterable[Question], hide_names: bool = False) -> None:
+        """Append a row for each answer that needs one. A locked sheet gets them next time."""
+        new = [self._row(question, hide_names) for question in questions if self._needs(question)]
         if not new:
             return
         text = io.StringIO()
@@ -182,6 +191,7 @@ class Sheet:
             writer.writerow([])
         writer.writerows([row.get(name, "") for name in self.header] for row in new)
         try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
             with self.path.open("ab") as file:
                 file.write(text.getvalue().encode(self.encoding, "replace"))
         except OSError as error:
@@ -190,24 +200,47 @@ class Sheet:
                 "row(s). Close it, then run again."
             )
 
-    def _row(self, question: Question) -> dict[str, str]:
-        key, note = question.key, "" if question.answer else "no answer"
-        earlier = [row for k, rows in self.rows.items() if k[:9] == key[:9] for _, row in rows]
-        if earlier:
-            marks = [row["mark"] for row in earlier if row.get("mark")]
-            note = "resubmitted: replaces an earlier row" + (
-                f" marked {marks[-1]}" if marks else ""
-            )
-        points = f"{question.points:g}"
+    def _needs(self, question: Question) -> bool:
+        """Whether it has no row, or is still unmarked and has none with today's maximum."""
+        rows = [row for key, _, row in self.rows_of(question) if key.endswith(question.version)]
+        if rows and self.versions(question)[question.version]:
+            return False
+        return all(_maximum(row, question) != question.points for row in rows)
+
+    def _row(self, question: Question, hide_names: bool) -> _Row:
+        versions, points = self.versions(question), f"{question.points:g}"
+        marks = [mark for version, mark in versions.items() if mark and version != question.version]
+        note = "" if question.answer else "no answer"
+        if any(key.endswith(question.version) for key, _, _ in self.rows_of(question)):
+            note = f"now out of {points}: mark this row, and leave the earlier one empty"
+        elif versions.keys() - {question.version}:
+            note = "resubmitted: replaces an earlier row"
+            note += f" marked {marks[-1]}" if marks else ""
         return {
-            "student": as_text(question.student),
+            "student": question.codes[0] if hide_names else as_text(question.student),
             "assignment": as_text(question.assignment),
             "exercise": as_text(question.exercise),
             "max_score": points.replace(".", ",") if self.separator == ";" else points,
             "mark": "" if question.answer else "0",
-            "note": note,
-            "key": key,
+            "note": as_text(note),
+            "key": question.key,
         }
+
+
+def _maximum(row: _Row, question: Question) -> float:
+    """A mark is out of the maximum that stands beside it."""
+    stated = tables.number(row.get("max_score", ""))
+    return question.points if not stated or f"{stated:g}" == f"{question.points:g}" else stated
+
+
+def _out_of_range(typed: str, out_of: float, question: Question) -> str:
+    text = (
+        f"the mark {typed!r} for {question.student} is not a number from 0 to {out_of:g}. "
+        "It stays to be marked."
+    )
+    if out_of != question.points:
+        text += f" To mark it out of {question.points:g}, change max_score in that row too."
+    return text
 
 
 def _who(student: str, assignment: str, exercise: str) -> str:
@@ -217,11 +250,3 @@ def _who(student: str, assignment: str, exercise: str) -> str:
 def _letters(text: str) -> str:
     digits = digest(text.encode("utf-8", "replace"))[:8]
     return "".join(_LETTERS[int(digit, 16)] for digit in digits)
-
-
-def _number(typed: str) -> float | None:
-    """Read 1.5 or 1,5. No mark is in the thousands, so a comma is always the decimal one."""
-    plain = re.fullmatch(
-        r"['+]?((\d+[.,]?\d*|[.,]\d+)(E[-+]\d+)?)", unicodedata.normalize("NFKC", typed)
-    )
-    return float(plain[1].replace(",", ".")) if plain else None

@@ -26,10 +26,11 @@ class Cell:
 
 @dataclass(frozen=True)
 class Notebook:
-    """The cells, and the assignment that the metadata names, if it survives."""
+    """The cells, and what the metadata says of the sheet, if it survives."""
 
     cells: list[Cell]
     assignment: str = ""
+    wording: str = ""  # the fingerprints of the text that was handed out
 
 
 def read_notebook(content: bytes) -> Notebook | Status:
@@ -54,7 +55,8 @@ def read_notebook(content: bytes) -> Notebook | Status:
         for cell in cells
         if isinstance(cell, dict)
     ]
-    return Notebook(cells, _text(_get(notebook, "metadata", "lecturelib", "assignment")))
+    sheet = _get(notebook, "metadata", "lecturelib")
+    return Notebook(cells, _text(_get(sheet, "assignment")), _text(_get(sheet, "wording")))
 
 
 def picture(bundle: Any) -> str:

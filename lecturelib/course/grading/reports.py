@@ -1,9 +1,10 @@
 """The tables and pages of a grading run."""
 
+import itertools
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
@@ -11,7 +12,12 @@ import jinja2
 from markupsafe import Markup, escape
 
 from lecturelib.course.assignment import Exercise
-from lecturelib.course.grading import files, markup
+from lecturelib.course.grading import files, markers, markup, typeset
+from lecturelib.course.grading.changes import Change
+from lecturelib.course.grading.flags import Flag
+from lecturelib.course.grading.marks import Question
+from lecturelib.course.grading.notebook import Cell
+from lecturelib.course.grading.overrides import LATE, TOTAL
 from lecturelib.course.grading.scores import Grade, Score
 from lecturelib.course.grading.status import Status
 
@@ -35,7 +41,7 @@ class Tally:
 
     @property
     def slips(self) -> list[tuple[str, int]]:
-        """The slips, commonest first."""
+        """The mistakes, commonest first."""
         return Counter(score.slip for _, score in self.rows if score.slip).most_common()
 
 
@@ -52,7 +58,12 @@ def tallies(grades: Sequence[Grade]) -> dict[str, list[Tally]]:
     return dict(sorted(found.items()))
 
 
-def reports(grades: Sequence[Grade], notes: Sequence[str]) -> dict[str, bytes]:
+def reports(
+    grades: Sequence[Grade],
+    notes: Sequence[str],
+    flags: Sequence[Flag] = (),
+    changes: Sequence[Change] = (),
+) -> dict[str, bytes]:
     """Return the content of each file to write."""
     by_student: dict[str, list[Grade]] = defaultdict(list)
     for grade in grades:
@@ -66,28 +77,82 @@ def reports(grades: Sequence[Grade], notes: Sequence[str]) -> dict[str, bytes]:
     slips = Counter(score.slip for grade in grades for score in grade.scores if score.slip)
     hints = {score.slip: score.hint for grade in grades for score in grade.scores}
     return {
-        "grades.csv": files.table(
-            ("student", "assignment", "score", "max_score", "status"),
-            ((g.entry.student, g.entry.assignment, g.points, g.maximum, g.status) for g in grades),
-        ),
-        "exercises.csv": files.table(
-            ("student", "assignment", "exercise", "score", "max_score", "status", "slip"),
-            (
-                (*who, s.exercise.id, s.points, s.exercise.points, s.status, s.slip)
-                for g in grades
-                for who in [(g.entry.student, g.entry.assignment)]
-                for s in g.scores
-            ),
-        ),
+        "grades.csv": _grades_table(grades, flags),
+        "exercises.csv": _exercises_table(grades),
         "summary.html": _page(
-            "summary", notes=notes, slips=slips.most_common(10), hints=hints, **shared
+            "summary",
+            notes=notes,
+            flags=flags,
+            changes=changes,
+            slips=slips.most_common(10),
+            hints=hints,
+            **shared,
         ),
-        "written.html": _page("written", **shared),
+        "written.html": _page("written", marker="", macros=_macros(grades), **shared),
         **{
-            pages[student]: _page("feedback", student=student, grades=own)
+            pages[student]: _page("feedback", student=student, grades=own, macros=_macros(own))
             for student, own in by_student.items()
         },
     }
+
+
+def marker_pages(
+    grades: Sequence[Grade], shares: Mapping[str, Sequence[Question]], hide_names: bool
+) -> dict[str, bytes]:
+    """Return each marker's page, with the answers in the order of their sheet."""
+    scores = {score.question: score for grade in grades for score in grade.scores}
+    pages = {}
+    for marker, share in shares.items():
+        own: dict[str, list[Tally]] = defaultdict(list)
+        for _, same in itertools.groupby(share, lambda q: (q.assignment, q.exercise)):
+            questions = list(same)
+            rows = [(q.codes[0] if hide_names else q.student, scores[q]) for q in questions]
+            own[questions[0].assignment].append(Tally(rows[0][1].exercise, rows))
+        page = _page("written", marker=marker, tallies=own, macros=_macros(grades))
+        pages[f"{markers.FOLDER}/{marker}.html"] = page
+    return pages
+
+
+def _grades_table(grades: Sequence[Grade], flags: Sequence[Flag]) -> bytes:
+    kinds: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)  # ordered sets
+    for flag in flags:
+        kinds[flag.student, flag.assignment][flag.kind] = None
+    header = "student assignment score max_score status late late_penalty needs_a_look"
+    return files.table(
+        header.split(),
+        (
+            (*who, g.points, g.maximum, g.status, g.late, g.late_penalty, "; ".join(kinds[who]))
+            for g in grades
+            for who in [(g.entry.student, g.entry.assignment)]
+        ),
+    )
+
+
+def _exercises_table(grades: Sequence[Grade]) -> bytes:
+    return files.table(
+        ("student", "assignment", "exercise", "score", "max_score", "status", "slip"),
+        (
+            (*who, s.exercise.id, s.points, s.exercise.points, s.status, s.slip)
+            for g in grades
+            for who in [(g.entry.student, g.entry.assignment)]
+            for s in g.scores
+        ),
+    )
+
+
+def _macros(grades: Sequence[Grade]) -> dict[int, list[str]]:
+    """For each cell, by its identity, the TeX macros that the student defined above it."""
+    found = {}
+    for work in (grade.work for grade in grades if grade.work):
+        above: list[str] = []
+        for cell in (step.cell for step in work.steps if step.cell.kind != "code"):
+            found[id(cell)] = above
+            above = above + markup.definitions(cell.source)
+    return found
+
+
+def _answer(cell: Cell, macros: Mapping[int, list[str]]) -> Markup:
+    return markup.student_html(cell.source, cell.images, macros[id(cell)])
 
 
 def _page_names(students: list[str]) -> dict[str, str]:
@@ -104,7 +169,8 @@ def _hint(text: str) -> Markup:
 
 
 def _page(name: str, **values: object) -> bytes:
-    return _TEMPLATES.get_template(f"{name}.html").render(values).encode("utf-8", "replace")
+    page = _TEMPLATES.get_template(f"{name}.html").render(values)
+    return page.replace("</main>", f"</main>{typeset.outlines(page)}").encode("utf-8", "replace")
 
 
 _TEMPLATES = jinja2.Environment(
@@ -114,10 +180,11 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals["Status"] = Status
+_TEMPLATES.globals.update(Status=Status, LATE=LATE, TOTAL=TOTAL)
 _TEMPLATES.filters.update(
     course=markup.course_html,
-    student=markup.student_html,
+    answer=_answer,
+    comment=markup.comment_html,
     hint=_hint,
     points=lambda value: "–" if value is None else f"{round(value, 2):g}",
 )

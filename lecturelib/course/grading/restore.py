@@ -11,11 +11,23 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from lecturelib.course.assignment import WRITTEN_BLANK, Assignment
+from lecturelib.course.colab import SET_UP_ID
 from lecturelib.course.grading.notebook import Cell, Notebook
+from lecturelib.course.grading.versions import Wording, first_release
+from lecturelib.course.guidance import TALLY_ID
 from lecturelib.course.layout import without_links
+from lecturelib.course.wording import fingerprint, fingerprints
 
 # "unlinked text" differs from the course's only by the links that a release left out.
 Role = Literal["text", "given", "show", "check", "answer", "added", "edited text", "unlinked text"]
+
+# The cell that adds up a student's points, and the one that installs the course on Colab.
+_SKIPPED = {TALLY_ID, SET_UP_ID}
+_SKIPPED_LINE = re.compile(
+    r"^(from lecturelib.course.checks import tally$|# On Google Colab, this cell installs)",
+    re.MULTILINE,
+)
+_PART = re.compile(r"(?P<exercise>.+)-(?:(?P<role>text|given|show)-\d+|check)")
 
 # Whatever the student did to the check helpers, each check gets new ones.
 _FORGET_HELPERS = (
@@ -40,13 +52,19 @@ class Work:
 
     steps: list[Step]
     checks_restored: bool
+    unknown: tuple[str, ...] = ()  # the ids of its exercises that the assignment does not have
+    absent: tuple[str, ...] = ()  # the reverse
+
+    @property
+    def attempted(self) -> set[str]:
+        """The ids of the exercises that have an answer or an added cell."""
+        return {step.exercise for step in self.steps if step.role in {"answer", "added"}} - {""}
 
     def own(self, exercise: str, unlinked: bool = False) -> list[Cell]:
         """Return what the student wrote in an exercise's section.
 
-        Words typed into the question count only if there are no others: the instructor may reword
-        a question, and that must not make a marked answer look new. With ``unlinked``, the lines
-        that lost a link count as typed.
+        Words typed into the question count only if there are no others. With ``unlinked``, the
+        lines that lost a link count as typed.
         """
         here = [step for step in self.steps if step.exercise == exercise]
         typed = {"edited text", "unlinked text"} if unlinked else {"edited text"}
@@ -63,7 +81,10 @@ class Master:
         self._steps: dict[str, Step] = {}
         headings = {f"{e.id}-text-1": e.id for e in assignment.exercises}
         exercise = ""
-        for cell in assignment.student_copy().cells:
+        cells = assignment.student_copy().cells
+        self._known, self._first_ids = first_release(assignment.name)
+        self._known |= set(fingerprints((c.cell_type, c.source) for c in cells).split())
+        for cell in (cell for cell in cells if cell.id not in _SKIPPED):
             exercise = headings.get(cell.id, exercise)
             role: Role = "given" if cell.cell_type == "code" else "text"
             if cell.id == exercise:
@@ -90,7 +111,7 @@ class Master:
         found = {
             name
             for cell in notebook.cells
-            if (name := self._identify(cell))
+            if (name := self._identify(cell)) in self._steps
             and self._steps[name].exercise
             and (name in self._landmarks or name in {cell.grade_id, cell.id})
         }
@@ -100,20 +121,36 @@ class Master:
         """Return the student's cells, with the given cells and the checks unaltered."""
         steps: list[Step] = []
         copies: dict[str, list[int]] = {name: [] for name in self._steps}
-        exercise, altered = "", False
+        wording = Wording(
+            frozenset({*self._known, *notebook.wording.split()}), bool(notebook.wording)
+        )
+        exercise, altered, unknown = "", False, []
         for cell in notebook.cells:
+            if _is_skipped(cell):
+                continue
             name = self._identify(cell)
             if not name:
                 if not _is_blank(cell):
                     steps.append(Step(cell, "added", exercise))
                 continue
+            if name not in self._steps:
+                original = _retired(name, cell)
+                if name.endswith("-text-1") and name != "intro-text-1":
+                    exercise = original.exercise
+                    unknown.append(exercise)
+                if original.role == "text":
+                    original = replace(original, exercise=exercise)
+                steps += _own_part(cell, original, wording)
+                continue
             original = self._steps[name]
             exercise = exercise if copies[name] else original.exercise
             if _squeezed(cell.source) != _squeezed(original.cell.source):
-                altered |= original.role == "check"
-                steps += _own_part(cell, original)
+                altered |= original.role == "check" and not wording.is_unchanged(cell)
+                steps += _own_part(cell, original, wording)
             copies[name].append(len(steps))
             steps.append(replace(original, role="text"))  # holds the place, and is not run
+        present = {self._steps[name].exercise for name, places in copies.items() if places}
+        absent = tuple(e.id for e in self.assignment.exercises if e.id not in present)
         altered |= any(len(copies[f"{name}-check"]) != 1 for name in self._checks)
 
         # Each of the course's cells goes after the student's step at some index.
@@ -136,32 +173,57 @@ class Master:
         restored = inserts.get(-1, [])
         for index, step in enumerate(steps):
             restored += ([] if step.role == "text" else [step]) + inserts.get(index, [])
-        return Work(restored, altered)
+        return Work(restored, altered, tuple(unknown), absent)
 
     def _identify(self, cell: Cell) -> str | None:
-        """Editors variously drop the metadata and renumber the ids, so try both, then the text."""
+        """Editors variously drop the metadata and renumber the ids, so try both, then the text.
+
+        The id may be that of a cell which only an earlier version of the sheet had.
+        """
         for name in (cell.grade_id, cell.id):
             if name in self._steps:
                 return name
         name_by_text = self._by_source.get(_squeezed(cell.source))
         if name_by_text and self._steps[name_by_text].role == "answer":
             return None if cell.kind == "markdown" else name_by_text  # all written blanks are alike
-        return name_by_text
+        earlier = (name for name in (cell.grade_id, cell.id) if _PART.fullmatch(name))
+        return name_by_text or next(earlier, None) or self._first_ids.get(fingerprint(cell.source))
 
 
-def _own_part(cell: Cell, original: Step) -> list[Step]:
+def _retired(name: str, cell: Cell) -> Step:
+    """Stand in for a cell that the sheet no longer has."""
+    part = _PART.fullmatch(name)
+    roles: dict[str | None, Role] = {"text": "text", "given": "given"}
+    role = roles.get(part["role"], "show") if part else "show"
+    return Step(Cell(cell.kind, "", name), role, part["exercise"] if part else name)
+
+
+def _is_skipped(cell: Cell) -> bool:
+    """A copy of such a cell that the student has typed over is their own."""
+    is_named = bool({cell.id, cell.grade_id} & _SKIPPED) and "lecturelib" in cell.source
+    return cell.kind == "code" and (is_named or bool(_SKIPPED_LINE.search(cell.source)))
+
+
+def _own_part(cell: Cell, original: Step, wording: Wording) -> list[Step]:
     """Keep what the student put into one of the course's cells."""
     if original.role == "answer":
+        if wording.is_unchanged(cell):  # an earlier version's blank
+            return []
         own = Step(replace(cell, kind=original.cell.kind), "answer", original.exercise)
     elif original.role == "text":
-        known = set(original.cell.source.splitlines())
-        new = "\n".join(line for line in cell.source.splitlines() if not line or line not in known)
         theirs, ours = (_squeezed(without_links(c.source)) for c in (cell, original.cell))
+        if theirs == ours:
+            known = set(original.cell.source.splitlines())
+            new = "\n".join(line for line in cell.source.splitlines() if line not in known)
+        else:
+            new = wording.typed_into(cell, original.cell.source)
         prose: Role = "unlinked text" if theirs == ours else "edited text"
         role: Role = "added" if cell.kind == "code" else prose
         own = Step(replace(cell, source=new), role, original.exercise)
     elif re.search(r"^[#\s]*@(check|show)\b", cell.source, re.MULTILINE):
         return []
+    elif wording.is_unchanged(cell):  # an earlier version, whose names the answers may use
+        own = Step(Cell("code", cell.source), "given", original.exercise)
     else:  # an import added to the first cell, say: it runs, and then the original does
         own = Step(cell, "added", "")
     return [] if _is_blank(own.cell) else [own]

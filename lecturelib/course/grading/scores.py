@@ -1,13 +1,19 @@
 """Turn verdicts and the instructor's marks into points."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from lecturelib.course.assignment import Exercise
+from lecturelib.course.grading import tables
 from lecturelib.course.grading.execute import Result
+from lecturelib.course.grading.history import Part, Record
+from lecturelib.course.grading.installs import without_installs
 from lecturelib.course.grading.marks import Question, Sheet
 from lecturelib.course.grading.notebook import Cell
+from lecturelib.course.grading.overrides import LATE, TOTAL, Override
 from lecturelib.course.grading.restore import Step, Work
 from lecturelib.course.grading.roster import Entry
+from lecturelib.course.grading.settings import Penalty
 from lecturelib.course.grading.status import Status
 
 
@@ -18,10 +24,12 @@ class Score:
     exercise: Exercise
     points: float | None  # None until it has been marked, or run
     status: str
-    slip: str = ""
+    slip: str = ""  # the name of the mistake
     hint: str = ""  # from the check, or the marker's comment
     cells: list[tuple[Cell, Result]] = field(default_factory=list)
     question: Question | None = None
+    out_of: float | None = None  # the earlier maximum from which its mark was rescaled
+    override: Override | None = None
 
 
 @dataclass
@@ -32,22 +40,48 @@ class Grade:
     scores: list[Score]
     statuses: list[Status]
     troubles: list[tuple[Step, Result]]  # the cells, other than checks, that did not run through
+    work: Work | None = None
+    overrides: Mapping[str, Override] = field(default_factory=dict)
+    penalty: Penalty = field(default_factory=Penalty)
 
     @property
     def points(self) -> float | None:
         """The points so far, or None if the notebook is yet to be run."""
+        if TOTAL in self.overrides:
+            return self.overrides[TOTAL].score
         if Status.NOT_RUN in self.statuses:
             return None
-        return round(sum(score.points or 0 for score in self.scores), 6)
+        return round(self._earned - self.late_penalty, 6)
+
+    @property
+    def _earned(self) -> float:
+        return sum(score.points or 0 for score in self.scores)
+
+    @property
+    def late(self) -> str:
+        """The ``late`` column: "yes", "excused" or empty."""
+        if LATE in self.overrides:
+            return "yes" if self.overrides[LATE].score else "excused"
+        return "yes" if Status.LATE in self.statuses else ""
+
+    @property
+    def late_penalty(self) -> float:
+        """The points taken off for lateness. They never take the total below 0."""
+        if not self.late or TOTAL in self.overrides:
+            return 0
+        own = self.overrides.get(LATE)
+        return round(min(own.score if own else self.penalty.of(self.maximum), self._earned), 6)
 
     @property
     def maximum(self) -> float:
         """The points that the assignment is worth."""
-        return sum(score.exercise.points for score in self.scores)
+        return round(sum(score.exercise.points for score in self.scores), 6)
 
     @property
     def pending(self) -> float:
         """The points that written answers could still add."""
+        if TOTAL in self.overrides:
+            return 0
         return sum(s.exercise.points for s in self.scores if s.status == Status.TO_BE_MARKED)
 
     @property
@@ -67,12 +101,21 @@ def grade_entry(
     work: Work | None,
     results: list[Result] | None,
     sheet: Sheet,
+    last: Record | None = None,
+    overrides: Mapping[str, Override] | None = None,
+    penalty: Penalty | None = None,
 ) -> Grade:
-    """Score an entry. ``work`` is None without a notebook, and ``results`` if it was not run."""
-    if work is None:
-        scores = [Score(exercise, 0, entry.statuses[0]) for exercise in exercises]
-        return Grade(entry, scores, [Status(status) for status in entry.statuses], [])
+    """Score an entry. ``work`` is None without a notebook, and ``results`` if it was not run.
 
+    ``last`` is what the last run gave this student, and ``overrides`` their rows of overrides.csv.
+    """
+    overrides, penalty = overrides or {}, penalty or Penalty()
+    if work is None:
+        scores = [_overridden(Score(e, 0, entry.statuses[0]), overrides) for e in exercises]
+        statuses = [Status(status) for status in entry.statuses]
+        return Grade(entry, scores, statuses, [], None, overrides, penalty)
+
+    same_notebook = last.parts if last and last.notebook == entry.notebook else {}
     ran = list(zip(program(work), results, strict=True)) if results is not None else []
     checks = {step.exercise: result for step, result in ran if step.role == "check"}
     result_of = {id(step.cell): result for step, result in ran}
@@ -80,20 +123,30 @@ def grade_entry(
     for exercise in exercises:
         cells = [(cell, result_of.get(id(cell), Result())) for cell in work.own(exercise.id)]
         if exercise.written:
-            score = _written(entry, exercise, work, sheet)
+            score = _written(entry, exercise, work, sheet, same_notebook.get(exercise.id))
         elif results is None:
             score = Score(exercise, None, Status.NOT_RUN)
         else:
             score = _automatic(exercise, checks[exercise.id], [result for _, result in cells])
-        score.cells = cells
-        scores.append(score)
+        score.cells = cells if not score.question or score.question.answer else []
+        scores.append(_overridden(score, overrides))
 
     found = {*entry.statuses, *(result.fault for _, result in ran), *(s.status for s in scores)}
     if work.checks_restored:
         found.add(Status.RESTORED)
+    if any(without_installs(s.cell.source) != s.cell.source for s in program(work)):
+        found.add(Status.INSTALL)
+    if TOTAL in overrides:
+        found.discard(Status.TO_BE_MARKED)
     statuses = [status for status in Status if status in found] or [Status.OK]
     troubles = [(s, r) for s, r in ran if s.role != "check" and (r.fault or r.error)]
-    return Grade(entry, scores, statuses, troubles)
+    return Grade(entry, scores, statuses, troubles, work, overrides, penalty)
+
+
+def _overridden(score: Score, overrides: Mapping[str, Override]) -> Score:
+    if override := overrides.get(score.exercise.id):
+        return replace(score, points=override.score, status="overridden", override=override)
+    return score
 
 
 def _automatic(exercise: Exercise, check: Result, own: list[Result]) -> Score:
@@ -105,23 +158,50 @@ def _automatic(exercise: Exercise, check: Result, own: list[Result]) -> Score:
         if trouble is None:
             return Score(exercise, 0, "not attempted")
     if trouble is None:
-        return Score(exercise, 0, "failed", check.slip, check.hint)
+        points = round(check.credit * exercise.points, 2)
+        return Score(exercise, points, "failed", check.slip, check.hint)
     if trouble.fault:
         return Score(exercise, 0, "failed", trouble.fault, Status(trouble.fault).meaning)
     return Score(exercise, 0, "failed", "error", f"Your cell raised {trouble.error}")
 
 
-def _written(entry: Entry, exercise: Exercise, work: Work, sheet: Sheet) -> Score:
+def _written(
+    entry: Entry, exercise: Exercise, work: Work, sheet: Sheet, last: Part | None
+) -> Score:
     def asked(cells: list[Cell]) -> Question:
         answer = "\n".join(part for cell in cells for part in (cell.source, *cell.images.values()))
-        return Question(entry.student, entry.assignment, exercise.id, exercise.points, answer)
+        row = entry.student, entry.assignment, exercise.id
+        return Question(*row, exercise.points, answer, tuple(entry.former_names))
 
     # Some sheets have the answer under a key that takes in the course's own unlinked lines.
     question, other = asked(work.own(exercise.id)), asked(work.own(exercise.id, unlinked=True))
-    if other != question and other.key in sheet.marked():
+    if other != question and sheet.versions(other).get(other.version):
         question = other
+    elif last:
+        in_place = any(s.role == "answer" and s.exercise == exercise.id for s in work.steps)
+        question = _as_marked(question, last, sheet.versions(question), in_place)
     mark = sheet.mark(question)
     status = "marked" if question.answer or mark.points else "not attempted"
     if mark.points is None:
         status = Status.TO_BE_MARKED
-    return Score(exercise, mark.points, status, hint=mark.comment, question=question)
+    return Score(
+        exercise, mark.points, status, hint=mark.comment, question=question, out_of=mark.out_of
+    )
+
+
+def _as_marked(question: Question, last: Part, marks: dict[str, str], in_place: bool) -> Question:
+    """Keep the row of a notebook that has not changed, however the sheet's text has.
+
+    ``marks`` has each version of the answer in the sheets. ``in_place`` says that the answer's own
+    cell is filled in, so that the answer cannot be blank.
+    """
+    version = last.basis
+    if not version and question.version not in marks:  # lecturelib 0.1 did not record it
+        same = [v for v, typed in marks.items() if typed and tables.number(typed) == last.points]
+        only = [*marks] if len(marks) == 1 and not in_place else []
+        version = (same or only or [""])[-1]
+    if version == question.version or not marks.get(version):
+        return question
+    if version == replace(question, answer="").version:
+        return question if in_place else replace(question, answer="")
+    return replace(question, marked_as=version)

@@ -21,6 +21,7 @@ class Status(StrEnum):
     OUTPUT = "runaway output"
     INPUT = "waits for input()"
     RESTORED = "checks restored"
+    INSTALL = "install skipped"
     LATE = "late"
     TO_BE_MARKED = "to be marked"
     OK = "ok"
@@ -47,7 +48,8 @@ _MEANINGS = {
     Status.OUTPUT: "A cell printed past the output limit and was stopped.",
     Status.INPUT: "A cell waited for somebody to type, and was stopped.",
     Status.RESTORED: "Check cells were deleted, repeated or changed. The course's own were used.",
-    Status.LATE: "Canvas marks this submission as late. No points were taken off.",
+    Status.INSTALL: "A command that installs packages was left out. The rest of its cell was run.",
+    Status.LATE: "It was handed in after the due date.",
     Status.TO_BE_MARKED: "Written answers are still to be marked; their points are not yet in.",
     Status.OK: "Graded in full.",
 }

@@ -1,14 +1,19 @@
 """A tiny course, and students who take it."""
 
 import copy
+import csv
 import json
+import zipfile
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as text
 
+from lecturelib.course import cli
 from lecturelib.course.assignment import read_assignment
+from lecturelib.course.grading import batch
+from lecturelib.course.grading.execute import Result
 
 # Skipping lecturelib/__init__.py spares every kernel the import of scikit-learn.
 SET_UP = """import importlib.util, sys
@@ -127,3 +132,71 @@ def lay_out():
         return folder
 
     return write
+
+
+class Term:
+    """An instructor's copy of the tiny course and a grade folder, used through the command."""
+
+    def __init__(self, folder, capsys):
+        self.folder, self.out, self._capsys = folder, folder / "out", capsys
+        self.solutions = folder / "solutions" / "01_sums.ipynb"
+        write_course(folder)
+        nbformat.write(read_assignment(self.solutions).notebook, self.solutions)  # as a build does
+
+    def edit(self, old, new):
+        source = self.solutions.read_text(encoding="utf-8")
+        assert old in source
+        self.solutions.write_text(source.replace(old, new), encoding="utf-8")
+
+    def grade(self, files=None, *options, name="submissions.zip", day=1, status=0):
+        """Grade these files as a zip, or else the last zip again. Return all that was printed."""
+        if files is not None:
+            with zipfile.ZipFile(self.folder / name, "w") as archive:
+                for path, content in files.items():
+                    archive.writestr(zipfile.ZipInfo(path, (2025, 3, day, 0, 0, 0)), bytes(content))
+        found = cli.main(["grade", str(self.folder / name), "--out", str(self.out), *options])
+        printed = self._capsys.readouterr()
+        assert found == status, printed.err
+        return printed.err + printed.out
+
+    def rows(self, name):
+        with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    def column(self, name="score"):
+        return {row["student"]: row[name] for row in self.rows("grades.csv")}
+
+    def mark(self, marks, sheet="marks.csv", **cells):
+        """Fill in the last row of each of these students."""
+        rows = self.rows(sheet)
+        for student, mark in marks.items():
+            [row for row in rows if row["student"] == student][-1].update(mark=mark, **cells)
+        with (self.out / sheet).open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, rows[0])
+            writer.writeheader()
+            writer.writerows(rows)
+
+    def override(self, *lines):
+        text = "\n".join(["student,assignment,exercise,score,reason", *lines])
+        (self.out / "overrides.csv").write_text(text, encoding="utf-8")
+
+    def read(self, name):
+        return (self.out / name).read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def real_term(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Term(tmp_path, capsys)
+
+
+@pytest.fixture
+def term(real_term, monkeypatch):
+    """The same without kernels, which are slow: a check passes if the answer is the usual one."""
+
+    async def execute(steps, limits):
+        passed = {s.exercise for s in steps if RIGHT.get(s.exercise, "?") in s.cell.source}
+        return [Result(verdict="passed" if s.exercise in passed else "failed") for s in steps]
+
+    monkeypatch.setattr(batch, "execute", execute)
+    return real_term

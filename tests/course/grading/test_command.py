@@ -102,11 +102,11 @@ def test_scores_and_statuses(graded):
         "empty": ("0", "empty file"),
     }
     first = table(graded / "out" / "grades.csv")[0]
-    assert list(first) == ["student", "assignment", "score", "max_score", "status"]
+    assert list(first)[:5] == ["student", "assignment", "score", "max_score", "status"]
     assert (first["assignment"], first["max_score"]) == ("01_sums", "7")
 
 
-def test_points_and_slips_for_each_exercise(graded):
+def test_points_and_mistakes_for_each_exercise(graded):
     rows = table(graded / "out" / "exercises.csv")
     found = {(r["student"], r["exercise"]): (r["score"], r["status"], r["slip"]) for r in rows}
     assert found["strong", "why"] == ("", "to be marked", "")

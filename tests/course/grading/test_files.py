@@ -22,6 +22,11 @@ def test_page_names_are_portable_and_distinct():
     assert names[-1] == students[-1]
 
 
+@pytest.mark.parametrize("student", ["ศรีสุข (3414)", "शर्माराम (3418)"])
+def test_a_page_keeps_the_combining_marks_of_a_name(student):
+    assert files.page_name(student) == student
+
+
 def test_a_locked_report_is_named(tmp_path, monkeypatch):
     def locked(draft, target):
         raise PermissionError(13, "Access is denied", str(draft), None, str(target))

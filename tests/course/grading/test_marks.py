@@ -110,7 +110,7 @@ def test_two_marks_for_one_answer(path):
         ("007,01_sums,why,4,1,,,", "key is missing"),
     ],
 )
-def test_slips_in_a_text_editor_are_not_misread(path, line, problem):
+def test_mistakes_in_a_text_editor_are_not_misread(path, line, problem):
     path.write_text(f"{','.join(COLUMNS)}\n{line}\n", encoding="utf-8")
     sheet = Sheet.read(path)
     assert sheet.mark(BOND).points is None

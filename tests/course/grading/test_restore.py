@@ -16,7 +16,8 @@ PLAIN = ["given", "def double(x):", "check double", "def triple(x):", "check tri
 
 @pytest.fixture
 def restore(assignments):
-    return lambda paper: Master(assignments[0]).restore(read_notebook(bytes(paper)))
+    master = Master(assignments[0])
+    return lambda paper: master.restore(read_notebook(bytes(paper)))
 
 
 def outline(work):
@@ -48,7 +49,7 @@ def test_checks_come_back(paper, restore, how):
     else:
         mine.duplicate("double-check", after="intro-given-1")
         if how == "move up":
-            mine.cells.pop(5)
+            mine.cells.pop(max(i for i, c in enumerate(mine.cells) if c["id"] == "double-check"))
     work = restore(mine)
     assert outline(work) == PLAIN
     assert work.checks_restored == (how != "move up")
@@ -65,7 +66,7 @@ def test_helpers_stay_on_their_side_of_a_check(paper, restore):
 
 def test_a_copy_of_the_blank_does_not_undo_the_answer(paper, restore):
     mine = paper()
-    mine.cells.insert(4, paper(double=None)["double"])
+    mine.cells.insert(mine.cells.index(mine["double"]) + 1, paper(double=None)["double"])
     assert outline(restore(mine)) == PLAIN
 
 

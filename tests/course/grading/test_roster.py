@@ -49,7 +49,32 @@ def test_each_bad_file_is_named_for_its_cause(take_in, paper, other_paper):
         "flo": "wrong notebook",
     }
     assert entries["al", "01"].notebook and entries["flo", "02"].notebook
-    assert entries["al", "02"].statuses == ["missing"]
+    assert [student for student, assignment in entries if assignment == "02"] == ["flo"]
+
+
+def test_only_an_assignment_that_was_set_is_missing(take_in, paper, other_paper):
+    files = {f"{student}/a.ipynb": paper() for student in ("al", "bo", "cy")}
+    entries = take_in(files | {"al/b.ipynb": other_paper}, as_zip=True)
+    assert "missing" not in statuses(entries).values()
+    entries = take_in({"di/a.ipynb": paper(), "ed/b.ipynb": other_paper}, "late", as_zip=True)
+    assert ("di", "02") not in entries
+    entries = take_in(files | {"al/b.ipynb": other_paper, "bo/b.ipynb": other_paper}, as_zip=True)
+    assert statuses(entries)["cy", "02"] == "missing"
+
+
+def test_no_file_goes_unreported(take_in, paper):
+    files = {"ศรีสุข_3414_20854_hw.ipynb": paper(), "ศรีสุข_3414_20855_proof.pdf": b""}
+    entries = take_in(files | {"शर्माराम_3418_20858_hw.pdf": b"", "list.txt": b""}, as_zip=True)
+    assert {s: (e.statuses, e.other_files) for (s, _), e in entries.items()} == {
+        "ศรีสุข (3414)": ([], ["proof.pdf"]),
+        "शर्माराम (3418)": (["no notebook"], ["hw.pdf"]),
+    }
+    assert take_in.notes == ["Ignored, because the name does not say whose it is: list.txt."]
+
+
+def test_the_same_file_handed_in_again_late_stays_late(take_in, paper):
+    take_in({"al_LATE_1_20_a.ipynb": paper()}, as_zip=True)
+    assert take_in({"al_1_10_a.ipynb": paper()}, as_zip=True)["al (1)", "01"].statuses == ["late"]
 
 
 def test_of_two_submissions_the_fuller_counts_and_then_the_newer(take_in, paper):

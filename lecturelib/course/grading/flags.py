@@ -1,0 +1,127 @@
+"""Find the submissions that need a look. A flag changes no score, and no student sees it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from lecturelib.course.grading.scores import Grade, Score
+from lecturelib.course.grading.submissions import some
+
+# Fewer characters than this, spaces apart, are often the same in honest work.
+LONG = 200
+_MARKER = re.compile(
+    r"^\s*(### (BEGIN|END) (SOLUTION|HIDDEN TESTS)|### (Model answer|Rubric)\s*$)", re.MULTILINE
+)
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Something for the instructor to judge."""
+
+    student: str
+    assignment: str
+    kind: str
+    detail: str
+
+
+def find(grades: Sequence[Grade]) -> list[Flag]:
+    """Return the flags, in the order of the grades."""
+    alike = _alike(grades)
+    return [
+        Flag(*row, kind, detail)
+        for grade in grades
+        if grade.work
+        for row in [(grade.entry.student, grade.entry.assignment)]
+        for kind, detail in (*_of_one(grade), *alike[row])
+    ]
+
+
+def _of_one(grade: Grade) -> Iterator[tuple[str, str]]:
+    assert grade.work
+    others = grade.entry.other_files
+    if not any(score.cells for score in grade.scores):
+        yield "untouched", "Nothing was written in the notebook. Was it saved before it was sent?"
+    # A comment or an override shows that somebody has looked.
+    unjudged = [s for s in grade.scores if not s.override]
+    blank = [s for s in unjudged if s.question and not (s.question.answer or s.points or s.hint)]
+    if blank and others:
+        yield "other files", f"No answer to {_exercises(blank)}, but {some(others)} came with it."
+    lost = [s for s in unjudged if s.exercise.check and (s.points or 0) < s.exercise.points]
+    if lost and (needs := _unavailable(grade)):
+        yield "missing import", f"Lost points on {_exercises(lost)}, and uses {some(needs)}."
+    copied = [s for s in grade.scores if _is_from_solutions(s)]
+    if copied:
+        yield "solutions", f"Text or markers from the solutions are in {_exercises(copied)}."
+    if grade.work.unknown and grade.work.absent:
+        unknown, absent = some(grade.work.unknown), some(grade.work.absent)
+        yield "other exercises", f"It has {unknown}, which the sheet does not, and lacks {absent}."
+
+
+def _exercises(scores: Sequence[Score]) -> str:
+    numbers = ", ".join(str(score.exercise.number) for score in scores)
+    return f"exercise{'s' * (len(scores) > 1)} {numbers}"
+
+
+def _unavailable(grade: Grade) -> list[str]:
+    """Name the modules and files that the code needs, and that the grader does not have."""
+    assert grade.work
+    errors = [result.error for _, result in grade.troubles] + [s.hint for s in grade.scores]
+    modules = set(re.findall(r"No module named '([\w.]+)'", "\n".join(errors)))
+    code = "\n".join(
+        step.cell.source
+        for step in grade.work.steps
+        if step.role in {"answer", "added"} and step.cell.kind == "code"
+    )
+    needs = []
+    for path in map(PurePosixPath, grade.entry.other_files):
+        imported = re.search(rf"(import|from|%run) .*\b{re.escape(path.stem)}\b", code)
+        if path.name in code or (path.suffix == ".py" and imported):
+            needs.append(f"{path.name} (handed in, but not used in grading)")
+            modules.discard(path.stem)
+    return needs + [f"{module} (not installed)" for module in sorted(modules)]
+
+
+def _is_from_solutions(score: Score) -> bool:
+    typed = "\n".join(cell.source for cell, _ in score.cells)
+    model = _squeezed(score.exercise.answer)
+    is_model = score.exercise.written and len(model) >= LONG and model in _squeezed(typed)
+    return is_model or bool(_MARKER.search(typed))
+
+
+def _alike(grades: Sequence[Grade]) -> dict[tuple[str, str], list[tuple[str, str]]]:
+    """Flag long work that two students share: all of a notebook, or one written answer."""
+    groups: dict[tuple[str, str, tuple[str, ...]], list[str]] = defaultdict(list)
+    for grade in grades:
+        texts = [_own_text(score) for score in grade.scores]
+        parts = [("Every answer", texts)] + [
+            (f"The answer to {_exercises([score])}", [text])
+            for score, text in zip(grade.scores, texts, strict=True)
+            if score.exercise.written
+        ]
+        for what, own in parts:
+            if sum(map(len, own)) >= LONG:
+                groups[grade.entry.assignment, what, tuple(own)].append(grade.entry.student)
+
+    found: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+    said = set()
+    for (assignment, what, _), students in sorted(groups.items()):  # "Every answer" comes first
+        if len(students) > 1 and (assignment, *students) not in said:
+            said.add((assignment, *students))
+            for student in students:
+                others = some(other for other in students if other != student)
+                detail = f"{what} is the same as that of {others}."
+                found[student, assignment].append(("identical", detail))
+    return found
+
+
+def _own_text(score: Score) -> str:
+    given = {_squeezed(line) for line in score.exercise.blank.splitlines()}
+    lines = (_squeezed(line) for cell, _ in score.cells for line in cell.source.splitlines())
+    pictures = [url for cell, _ in score.cells for url in cell.images.values()]
+    return "".join([line for line in lines if line not in given] + pictures)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())

@@ -1,0 +1,72 @@
+"""Read a CSV file that a person has filled in, as a spreadsheet or a text editor saved it."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lecturelib.course import CourseError
+from lecturelib.text import decode
+
+
+@dataclass
+class Table:
+    """A file's rows, each with its number in a spreadsheet, and the form in which it was saved."""
+
+    header: Sequence[str]
+    raw: bytes = b""
+    encoding: str = "utf-8"
+    separator: str = ","
+    rows: list[tuple[int, list[str]]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def read_table(path: Path, columns: Sequence[str], needed: Sequence[str]) -> Table:
+    """Read the rows below the first that has each ``needed`` name. An absent file has no rows."""
+    try:
+        raw = path.read_bytes() if path.exists() else b""
+    except OSError as error:
+        raise CourseError(f"Cannot read {path} ({error}). Close it, then run again.") from None
+    if not raw:
+        return Table(columns)
+    text, encoding = decode(raw)
+    problems = [
+        f"{other.name} is not read. Save it as CSV, as {path.name}."
+        for other in (path.with_suffix(suffix) for suffix in (".xlsx", ".ods", ".numbers"))
+        if other.exists() and other.stat().st_mtime > path.stat().st_mtime
+    ]
+    for separator in ",;\t|":
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
+        )
+        try:
+            rows = list(enumerate(([cell.strip() for cell in row] for row in reader), 1))
+        except csv.Error:
+            continue
+        for number, cells in rows:
+            header = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
+            if all(header.count(name) == 1 for name in needed):
+                return Table(header, raw, encoding, separator, rows[number:], problems)
+    raise CourseError(
+        f"{path} has no header with one each of the columns {', '.join(needed)}. Put the header "
+        f"back ({','.join(columns)}) and save it as CSV. The file has not been changed."
+    )
+
+
+def unclosed_quotation(path: Path, row: int) -> CourseError:
+    """Return the error for a cell that has swallowed the rows below it."""
+    return CourseError(
+        f"{path}, row {row}: an unclosed quotation mark hides the rows after it. "
+        "Close it, then run again. The file has not been changed."
+    )
+
+
+def number(typed: str) -> float | None:
+    """Read 1.5 or 1,5. No mark is in the thousands, so a comma is always the decimal one."""
+    plain = re.fullmatch(
+        r"['+]?((\d+[.,]?\d*|[.,]\d+)(E[-+]\d+)?)", unicodedata.normalize("NFKC", typed)
+    )
+    return float(plain[1].replace(",", ".")) if plain else None

@@ -1,0 +1,40 @@
+ESSAY = " ".join(f"Step {i} follows from the step before it." for i in range(9))
+
+
+def test_what_needs_a_look(term, paper):
+    printed = term.grade(
+        {
+            "pdf/a.ipynb": paper(why=None),
+            "pdf/proof.pdf": b"%PDF",
+            "helper/a.ipynb": paper(triple="from mine import triple"),
+            "helper/mine.py": b"",
+            "blank/a.ipynb": paper(double=None, triple=None, why=None),
+            "twin1/a.ipynb": paper(why=ESSAY),
+            "twin2/a.ipynb": paper(why=ESSAY.replace(". ", ".\n")),
+            "essay/a.ipynb": paper(why=ESSAY, double=None),
+            "copy/a.ipynb": term.solutions.read_bytes(),
+            "short1/a.ipynb": paper(),
+            "short2/a.ipynb": paper(),
+            "short2/notes.pdf": b"%PDF",
+        }
+    )
+    assert term.column("needs_a_look") == {
+        "pdf": "other files",
+        "helper": "missing import",
+        "blank": "untouched",
+        "twin1": "identical",
+        "twin2": "identical",
+        "essay": "identical",
+        "copy": "solutions",
+        "short1": "",
+        "short2": "",
+    }
+    assert "Needs a look: 7 (" in printed
+    summary = term.read("summary.html")
+    assert summary.index("Needs a look") < summary.index("proof.pdf") < summary.index("<h2>")
+    assert "twin2" not in term.read("feedback/twin1.html")
+
+    term.mark({"pdf": "3"})
+    term.override("helper,1,2,2,Your helper file is right.")
+    term.grade()
+    assert term.column("needs_a_look")["pdf"] == term.column("needs_a_look")["helper"] == ""
