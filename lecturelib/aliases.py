@@ -81,6 +81,13 @@ def install(package_name: str) -> None:
             exported.append(name)
 
 
+def former_names(package_name: str) -> list[str]:
+    """The old names that a package exports, which its manual leaves out."""
+    package = import_module(package_name)
+    old = {name.partition(":")[2] for name in ALIASES}
+    return [name for name in package.__all__ if name in old and name not in vars(package)]
+
+
 def _answer_to(module: ModuleType, name: str, target: Any) -> None:
     """Go through the module's ``__getattr__``, so that Tab completion offers only new names."""
     earlier = vars(module).get("__getattr__")

@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
 import lecturelib
+from lecturelib import aliases
 from lecturelib.course import material, publishing
 from lecturelib.course.assignment import (
     is_untouched,
@@ -186,6 +187,8 @@ def _for_myst(notebook: NotebookNode) -> NotebookNode:
 def _api_page(module: str, title: str) -> str:
     heading = f"{title}: ``{module}``"
     page = f"{heading}\n{'=' * len(heading)}\n\n.. automodule:: {module}\n"
-    if module != "lecturelib":  # a name that both export is described once
-        page += f"   :exclude-members: {', '.join(lecturelib.__all__)}\n"
+    if module != "lecturelib":
+        # A name that both export is described once, and a former name not at all.
+        left_out = [*lecturelib.__all__, *aliases.former_names(module)]
+        page += f"   :exclude-members: {', '.join(left_out)}\n"
     return page

@@ -1,6 +1,7 @@
 """The course's own book, built once with warnings as errors, and read in a browser."""
 
 import functools
+import re
 import threading
 from contextlib import chdir
 from html.parser import HTMLParser
@@ -98,9 +99,9 @@ def test_the_reference_has_the_public_names_and_the_glossary(site, pages):
     assert {f"lecturelib.{name}" for name in lecturelib.__all__} <= ids
     for module in ("datasets", "explore", "features", "kernels", "losses", "metrics", "plots"):
         exported = getattr(lecturelib, module)
-        names = [name for name in exported.__all__ if callable(getattr(exported, name))]
+        names = [name for name in exported.__all__ if callable(vars(exported).get(name))]
         assert {f"lecturelib.{module}.{name}" for name in names} <= ids
-    assert "lecturelib.SoftSVM.predict" in ids
+    assert "lecturelib.SoftSVM.predict" in ids and "lecturelib.plots.street" not in ids
     assert "Hinge loss." in pages[site / "docs" / "glossary.html"].text
 
 
@@ -135,6 +136,65 @@ def test_the_menu_opens_on_a_phone(tab, address):
     tab.wait_for_url("**/notebooks/02_slack.html")
 
 
-def test_search_finds_a_chapter(tab, address):
-    tab.goto(f"{address}/search.html?q=subgradient")
-    tab.locator("#search-results a[href*='03_hinge_loss']").first.wait_for()
+def test_choosing_a_section_on_a_phone_closes_the_drawer(tab, address):
+    tab.set_viewport_size({"width": 390, "height": 740})
+    tab.goto(f"{address}/notebooks/02_slack.html")
+    tab.locator(".secondary-toggle:visible").click()
+    section = tab.locator("dialog[open]").get_by_role("link", name="Going deeper (optional)")
+    section.click()
+    section.wait_for(state="hidden")
+    tab.wait_for_function(
+        "Math.abs(document.querySelector(':target').getBoundingClientRect().top) < 200"
+    )
+
+
+def test_a_table_scrolls_on_a_phone_with_its_formulas_and_names_whole(tab, maths_faults, address):
+    def sizes(width):
+        tab.set_viewport_size({"width": width, "height": 740})
+        tab.goto(f"{address}/notebooks/00_start_here.html")
+        assert maths_faults() == []
+        return tab.locator("table mjx-container > svg").evaluate_all(
+            "all => all.map(formula => formula.getBoundingClientRect().width)"
+        )
+
+    assert sizes(1280) == pytest.approx(sizes(390), rel=0.02)
+    lines = tab.locator("table code .pre").evaluate_all("a => a.map(e => e.getClientRects().length)")
+    assert set(lines) == {1}
+    assert tab.locator(".pst-scrollable-table-container").evaluate_all(
+        "all => all.some(table => table.scrollWidth > table.clientWidth)"
+    )
+
+
+def test_the_columns_of_a_printed_table_stand_apart(tab, address):
+    tab.goto(f"{address}/notebooks/08_metrics.html")
+    gaps = tab.locator(".cell_output td + td").evaluate_all("""cells => cells.map(cell => {
+        const [left, right] = [cell.previousElementSibling, cell].map(element => {
+            const range = new Range();
+            range.selectNodeContents(element);
+            return range.getBoundingClientRect();
+        });
+        return right.left - left.right;
+    })""")
+    assert min(gaps) > 10
+
+
+def test_search_gives_readable_excerpts_and_opens_at_the_match(tab, maths_faults, address):
+    tab.goto(f"{address}/search.html?q=matrix")
+    tab.get_by_text("Search finished").wait_for()
+    result = tab.locator("#search-results li:has(a[href*='notebooks/02_slack'])").first
+    result.locator(".context").wait_for()
+    excerpts = tab.locator("#search-results .context").all_inner_texts()
+    assert len(excerpts) > 5
+    assert [text for text in excerpts if re.search(r"\\[(a-z]|pmatrix|Skip to", text)] == []
+    result.locator("a").click()
+    tab.wait_for_function("""() => {
+        const top = document.querySelector("article .highlighted")?.getBoundingClientRect().top;
+        return location.pathname.includes("02_slack") && top > 0 && top < innerHeight;
+    }""")
+    assert tab.locator("article .highlighted").first.inner_text().lower() == "matrix"
+    assert maths_faults() == []
+
+
+def test_the_name_of_a_tex_command_is_no_match(tab, address):
+    tab.goto(f"{address}/search.html?q=pmatrix")
+    tab.get_by_text("did not match any documents").wait_for()
