@@ -27,7 +27,7 @@ class NoBrowserError(Exception):
 
 @contextmanager
 def chromium():
-    """The Chromium on PATH, or else the one that Playwright installed."""
+    """The Chromium on PATH, or else Playwright's. LECTURELIB_FIREFOX names a Firefox instead."""
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
@@ -36,9 +36,12 @@ def chromium():
         names = ["chromium", "chromium-browser", "google-chrome"]
         paths = [*map(shutil.which, names), playwright.chromium.executable_path]
         path = next((path for path in paths if path and Path(path).exists()), None)
-        if path is None:
+        if firefox := os.environ.get("LECTURELIB_FIREFOX"):
+            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        elif path:
+            browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        else:
             raise NoBrowserError("there is no Chromium: python -m playwright install chromium")
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         try:
             yield browser
         finally:

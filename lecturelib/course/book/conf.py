@@ -22,8 +22,8 @@ autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
 autodoc_default_options = {"members": True, "inherited-members": "BaseException, tuple"}
-napoleon_use_ivar = True
-strip_signature_backslash = True  # or the underscore of coef_ is read as a link
+# Sphinx's own list of attributes would read "coef_, intercept_" as a type and a name.
+napoleon_custom_sections = [("Attributes", "params_style")]
 add_module_names = False
 toc_object_entries_show_parents = "hide"
 

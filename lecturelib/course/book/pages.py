@@ -113,7 +113,7 @@ def _chapter(path: Path, live: bool, frames: dict[str, bytes]) -> NotebookNode:
             name = f"{path.stem[:2]}-{len(cells)}"
             file = f"_static/frames/{name}.js"
             frames[file] = player.script(name, recorded[cell.id]).encode()
-            # A script rather than data, so that it loads from the disk too; async, so text is first.
+            # A script loads from the disk too, unlike data. With async the text shows first.
             page = f'{player.placeholder(name)}<script async src="../{file}"></script>'
             cell.outputs.append(new_output("display_data", {"text/html": page}))
         elif shown and LIVE_FIGURE.search(cell.source):

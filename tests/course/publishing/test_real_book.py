@@ -10,8 +10,10 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from bs4 import BeautifulSoup
 
 import lecturelib
+from lecturelib import SoftSVM, datasets, explore, project, qp
 from lecturelib.course import cli
 from lecturelib.course.assignment import read_assignment, read_notebook
 
@@ -33,6 +35,24 @@ class Page(HTMLParser):
 
     def values(self, name):
         return {tag[name] for tag in self.tags if tag.get(name)}
+
+
+def documented_examples():
+    """By name, a fitted example of each estimator, and each dataclass of the reference."""
+    X, y = datasets.blobs(n=12)
+    fitted = [
+        SoftSVM().fit(X, y),
+        lecturelib.MulticlassSVM().fit(X, y),
+        lecturelib.OneVsAll(SoftSVM()).fit(X, y),
+        lecturelib.AllPairs(SoftSVM()).fit(X, y),
+        lecturelib.SVR().fit(X, y),
+        lecturelib.OneClassSVM(kernel="linear").fit(X + 5),
+        lecturelib.ChainSVM().fit([X[:6], X[6:]], [y[:6], y[6:]]),
+        explore.slack(X, y),
+    ]
+    modules = (lecturelib, datasets, project, qp)
+    classes = {name: getattr(module, name) for module in modules for name in module.__all__}
+    return classes | {type(example).__name__: example for example in fitted}
 
 
 @pytest.fixture(scope="module")
@@ -105,6 +125,25 @@ def test_the_reference_has_the_public_names_and_the_glossary(site, pages):
     assert "Hinge loss." in pages[site / "docs" / "glossary.html"].text
 
 
+def test_each_attribute_in_the_reference_exists(site):
+    shown = {}
+    for path in site.glob("api/*.html"):
+        for entry in BeautifulSoup(path.read_bytes(), "html.parser").select("dl.py > dd"):
+            for label in entry.select(":scope > .field-list > dt:-soup-contains('Attributes')"):
+                names = label.find_next_sibling("dd").select("p > strong:first-child")
+                name = entry.find_previous_sibling("dt")["id"].rpartition(".")[2]
+                shown[name] = ", ".join(name.text for name in names).split(", ")
+    assert {"coef_", "intercept_", "support_vectors_"} <= set(shown["SoftSVM"])
+    examples = documented_examples()
+    missing = [
+        f"{owner}.{name}"
+        for owner, names in shown.items()
+        for name in names
+        if not (hasattr(examples[owner], name) or name in examples[owner].__dataclass_fields__)
+    ]
+    assert missing == []
+
+
 def test_every_page_is_typeset_and_fits_a_phone(tab, maths_faults, site, pages, address):
     tab.set_viewport_size({"width": 360, "height": 740})
     faults, folded = {}, 0
@@ -158,7 +197,9 @@ def test_a_table_scrolls_on_a_phone_with_its_formulas_and_names_whole(tab, maths
         )
 
     assert sizes(1280) == pytest.approx(sizes(390), rel=0.02)
-    lines = tab.locator("table code .pre").evaluate_all("a => a.map(e => e.getClientRects().length)")
+    lines = tab.locator("table code .pre").evaluate_all(
+        "a => a.map(e => e.getClientRects().length)"
+    )
     assert set(lines) == {1}
     assert tab.locator(".pst-scrollable-table-container").evaluate_all(
         "all => all.some(table => table.scrollWidth > table.clientWidth)"
@@ -181,7 +222,7 @@ def test_the_columns_of_a_printed_table_stand_apart(tab, address):
 def test_search_gives_readable_excerpts_and_opens_at_the_match(tab, maths_faults, address):
     tab.goto(f"{address}/search.html?q=matrix")
     tab.get_by_text("Search finished").wait_for()
-    result = tab.locator("#search-results li:has(a[href*='notebooks/02_slack'])").first
+    result = tab.locator("#search-results li:has(a[href*='notebooks/05_representer'])").first
     result.locator(".context").wait_for()
     excerpts = tab.locator("#search-results .context").all_inner_texts()
     assert len(excerpts) > 5
@@ -189,7 +230,7 @@ def test_search_gives_readable_excerpts_and_opens_at_the_match(tab, maths_faults
     result.locator("a").click()
     tab.wait_for_function("""() => {
         const top = document.querySelector("article .highlighted")?.getBoundingClientRect().top;
-        return location.pathname.includes("02_slack") && top > 0 && top < innerHeight;
+        return location.pathname.includes("05_representer") && top > 0 && top < innerHeight;
     }""")
     assert tab.locator("article .highlighted").first.inner_text().lower() == "matrix"
     assert maths_faults() == []
