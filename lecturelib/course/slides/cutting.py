@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 TAG = "slide"
 CODE_TAG = "slide-code"  # the slide shows the code too
 PROSE_TAG = "slide-prose"  # the slide shows every paragraph too
+CAPTION_TAG = "slide-caption"  # the next paragraph of prose stands under the figure
 _LISTS = ("bullet_list", "ordered_list")
 _MATHS = {
     "math_inline": r'<span class="math">\({}\)</span>',
@@ -64,7 +65,7 @@ def cut(
                 break
             cutter.add_markdown(cell.source, tags)
         elif cell.cell_type == "code" and TAG in tags:
-            cutter.add_code(cell, CODE_TAG in tags, (figures or {}).get(cell.get("id", "")))
+            cutter.add_code(cell, tags, (figures or {}).get(cell.get("id", "")))
     cutter.close_section()
     return cutter.slides
 
@@ -76,6 +77,7 @@ class _Cutter:
     waiting: list[str] = field(default_factory=list)  # the notes of a section with no slide yet
     section_has_slide: bool = False
     current: Slide | None = None  # the slide that takes the next block
+    wants_caption: bool = False
 
     def start(self, kind: str, *blocks: str) -> Slide:
         self.slides.append(Slide(self.heading, list(blocks), kind, self.waiting))
@@ -84,6 +86,14 @@ class _Cutter:
 
     def note(self, text: str) -> None:
         (self.slides[-1].notes if self.section_has_slide else self.waiting).append(text)
+
+    def ask(self, question: str) -> None:
+        """Put a question under the text that it is about, or else on a slide of its own."""
+        if self.current:
+            self.current.blocks.append(f'<div class="inline-question">{question}</div>')
+            self.current = None
+        else:
+            self.start("question", question)
 
     def close_section(self) -> None:
         if self.slides:
@@ -97,7 +107,10 @@ class _Cutter:
         shown, self.current = TAG in tags, None
         nodes = iter(SyntaxTreeNode(_parser().parse(text)).children)
         for node in nodes:
-            if node.type == "heading":
+            is_caption, self.wants_caption = self.wants_caption and node.type == "paragraph", False
+            if is_caption:
+                self.slides[-1].blocks.append(_render(node))
+            elif node.type == "heading":
                 self.close_section()
                 self.heading = _render(node.children[0])
                 if shown and node.tag == "h1":
@@ -105,12 +118,12 @@ class _Cutter:
             elif node.type == "html_block" and "<details" in node.content:
                 question, answer = _fold(node, nodes)
                 if shown:
-                    self.start("question", question)
+                    self.ask(question)
                     self.start("answer", question, *answer)
                 else:
                     self.note("".join([question, *answer]))
             elif shown and _is_prediction(node):
-                self.start("question", _render(node))
+                self.ask(_render(node))
             elif shown and (blocks := list(_displayed(node, PROSE_TAG in tags))):
                 self.current = self.current or self.start("text")
                 if _needs_the_block_before(node) and self.current.blocks:
@@ -119,7 +132,7 @@ class _Cutter:
             else:
                 self.note(_render(node))
 
-    def add_code(self, cell: NotebookNode, with_code: bool, figure: str | None) -> None:
+    def add_code(self, cell: NotebookNode, tags: set[str], figure: str | None) -> None:
         alt = html.escape(cell.metadata.get("alt", ""))
         pictures, printed = [], []
         for output in cell.outputs:
@@ -131,7 +144,7 @@ class _Cutter:
                 printed.append(f"<div>{data['text/html']}</div>")
             elif text := output.get("text") or data.get("text/plain"):
                 printed.append(f'<pre class="printed">{html.escape(text.rstrip())}</pre>')
-        if with_code or not (pictures or printed):
+        if CODE_TAG in tags or not (pictures or printed):
             formatter = HtmlFormatter(noclasses=True, nobackground=True)
             self.start("code", highlight(cell.source, PythonLexer(), formatter), *printed)
         elif not pictures:
@@ -142,6 +155,7 @@ class _Cutter:
             self.waiting += printed
         for picture in pictures:
             self.start("figure", picture + (figure or ""))
+            self.wants_caption = CAPTION_TAG in tags
 
 
 def _is_prediction(node: "SyntaxTreeNode") -> bool:

@@ -74,19 +74,28 @@ def test_what_the_tag_selects():
         text("## Going deeper\n\n> More."),
     ]
     notebook = new_notebook(cells=cells)
-    title, predict, figure, formula, question, answer, numbers, listing = cut(notebook, core=True)
+    title, predict, figure, formula, answer, numbers, listing = cut(notebook, core=True)
     assert cut(notebook)[-1].heading == "Going deeper"
     assert (title.heading, title.kind, len(title.blocks)) == ("Title", "title", 3)
     assert "Prose" not in "".join(title.blocks) and "Prose" in title.notes[0]
     assert predict.kind == "question" and "unseen" in predict.notes[0]
     assert figure.heading == formula.heading == "Untagged"
     assert figure.blocks == ['<img alt="A &quot;line&quot;" src="data:image/png;base64,AAAA">']
-    [sentence] = formula.blocks
+    sentence, question = formula.blocks
     assert re.search(r"The rule is.*a &lt; b.*where b", sentence, re.DOTALL)
-    assert "Why?" in question.blocks[0] and "Because" not in str(question)
-    assert answer.blocks == [*question.blocks, "<p>Because.</p>\n"]
+    assert "Why?" in question and "Because" not in str(formula)
+    assert answer.blocks == ['<p class="asked">Why?</p>', "<p>Because.</p>\n"]
     assert "A result" in numbers.blocks[0] and "&lt;b&gt;1&lt;/b&gt;" in numbers.blocks[1]
     assert "print_table" not in str(numbers) and "idea" in listing.blocks[0]
+
+
+def test_a_caption_is_the_paragraph_after_the_figure():
+    picture = new_output("display_data", {"image/png": "AAAA"})
+    figure = code("plot()", picture, tags=["slide", "slide-caption"])
+    cells = [figure, new_markdown_cell("It rises.\n\nAside."), figure, text("## Next\n\nProse.")]
+    captioned, bare = cut(new_notebook(cells=cells))
+    assert captioned.blocks[1:] == ["<p>It rises.</p>\n"] and "Aside" in captioned.notes[0]
+    assert len(bare.blocks) == 1
 
 
 def test_only_an_unedited_deck_is_replaced(tmp_path, capsys):
