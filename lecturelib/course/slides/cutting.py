@@ -28,7 +28,7 @@ _MATHS = {
     "math_inline_double": r'<span class="math">\[{}\]</span>',
     "math_block": r'<div class="math">\[{}\]</div>',
 }
-_LEAD_IN = 80  # a paragraph of up to this many characters before a list is taken to introduce it
+_LEAD_IN = 120  # a paragraph of up to this many characters is taken to introduce the list after it
 
 
 @dataclass

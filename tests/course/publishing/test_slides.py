@@ -91,8 +91,8 @@ def test_what_the_tag_selects():
 
 def test_a_caption_is_the_paragraph_after_the_figure():
     picture = new_output("display_data", {"image/png": "AAAA"})
-    figure = code("plot()", picture, tags=["slide", "slide-caption"])
-    cells = [figure, new_markdown_cell("It rises.\n\nAside."), figure, text("## Next\n\nProse.")]
+    first, last = (code("plot()", picture, tags=["slide", "slide-caption"]) for _ in range(2))
+    cells = [first, new_markdown_cell("It rises.\n\nAside."), last, text("## Next\n\nProse.")]
     captioned, bare = cut(new_notebook(cells=cells))
     assert captioned.blocks[1:] == ["<p>It rises.</p>\n"] and "Aside" in captioned.notes[0]
     assert len(bare.blocks) == 1
