@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 from nbgrader.api import Gradebook
@@ -51,10 +52,16 @@ def seconds(*command: object, cwd: Path | None = None) -> float:
 
 
 def ours(submissions: Path, out: Path) -> tuple[float, dict[str, float]]:
-    """Return the time that ``lecturelib grade`` takes, and its scores."""
+    """Return the time that ``lecturelib grade`` takes, and its scores without partial credit.
+
+    nbgrader gives nothing for a check that fails in part.
+    """
     taken = seconds("lecturelib.course.cli", "grade", submissions, "--out", out)
-    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return taken, {row["student"]: float(row["score"]) for row in csv.DictReader(file)}
+    scores: dict[str, float] = defaultdict(float)
+    with (out / "exercises.csv").open(encoding="utf-8-sig", newline="") as file:
+        for row in csv.DictReader(file):
+            scores[row["student"]] += float(row["score"]) if row["status"] == "passed" else 0
+    return taken, dict(scores)
 
 
 def theirs(course: Path, assignment: Assignment) -> tuple[float, dict[str, float]]:

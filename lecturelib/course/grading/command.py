@@ -12,7 +12,7 @@ from lecturelib.course import CourseError, material
 from lecturelib.course.assignment import read_assignment
 
 try:
-    from lecturelib.course.grading import markers, store
+    from lecturelib.course.grading import markers, store, upload
     from lecturelib.course.grading.pipeline import Run, grade
 except ModuleNotFoundError as error:
     raise CourseError(
@@ -37,6 +37,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="where grades and feedback go"
+    )
+    parser.add_argument(
+        "--gradebook",
+        type=Path,
+        metavar="FILE",
+        help="Canvas's exported gradebook or Moodle's grading worksheet. DIR/upload gets it back "
+        "with the marks filled in, and a zip of feedback",
+    )
+    parser.add_argument(
+        "--column",
+        metavar="TITLE",
+        help="the assignment's title or number in Canvas's gradebook, if that is not clear. "
+        "DIR remembers it",
     )
     parser.add_argument(
         "--markers",
@@ -90,9 +103,15 @@ def run(args: argparse.Namespace) -> int:
     )
     if args.hide_names and not settings.markers:
         raise CourseError("--hide-names is for the markers' pages. Name them, as in --markers A,B.")
-    done = grade(args.submissions, out, assignments, limits, math.ceil(args.jobs), settings)
+    if args.column and not args.gradebook:
+        raise CourseError("--column names a column of the gradebook. Give --gradebook FILE too.")
+    jobs, book = math.ceil(args.jobs), args.gradebook
+    done = grade(args.submissions, out, assignments, limits, jobs, settings, book, args.column)
 
     _print_state(done, out, settings)
+    if done.uploaded:
+        print(f"To upload: {out / upload.SHEET} and {out / upload.FEEDBACK}.")
+        print(*done.uploaded, sep="\n")
     for problem in done.problems:
         print(problem, file=sys.stderr)
     _print_changes(done, out)

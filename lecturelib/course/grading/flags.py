@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from lecturelib.course.grading.scores import Grade, Score
+from lecturelib.course.grading.status import Status
 from lecturelib.course.grading.submissions import some
 
 # Fewer characters than this, spaces apart, are often the same in honest work.
@@ -32,14 +33,16 @@ def find(grades: Sequence[Grade]) -> list[Flag]:
     return [
         Flag(*row, kind, detail)
         for grade in grades
-        if grade.work
         for row in [(grade.entry.student, grade.entry.assignment)]
         for kind, detail in (*_of_one(grade), *alike[row])
     ]
 
 
 def _of_one(grade: Grade) -> Iterator[tuple[str, str]]:
-    assert grade.work
+    if not grade.work:
+        if grade.statuses != [Status.MISSING] and not grade.overrides:
+            yield "nothing to grade", f"{grade.statuses[0].meaning} The score is 0."
+        return
     others = grade.entry.other_files
     if not any(score.cells for score in grade.scores):
         yield "untouched", "Nothing was written in the notebook. Was it saved before it was sent?"

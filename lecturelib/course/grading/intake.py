@@ -48,6 +48,7 @@ class Upload:
     content: bytes = b""
     problem: Status | None = None
     platform: str = ""  # "Canvas" or "Moodle", if the path has that platform's form
+    attachment: str = ""  # the whole name of the file in Canvas's zip
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,7 @@ def _is_clutter(parts: tuple[str, ...]) -> bool:
 def _wrappers(paths: list[tuple[str, ...]], zipped: bool) -> int:
     """Count the folders around all the students, as zipping a folder leaves."""
     tops = {path[0] for path in paths if len(path) > 1}
-    inside = [path[1:] for path in paths if _is_notebook(path) or _is_zip(path)]
+    inside = [path[1:] for path in paths if is_notebook(path[-1]) or is_zip(path[-1])]
     if len(tops) != 1 or not inside or not all(inside) or _MOODLE.fullmatch(tops.pop()):
         return 0
     # One name could look like Canvas's by chance, and be in a student's own folder.
@@ -193,12 +194,14 @@ def _warn_of_only_student(
         )
 
 
-def _is_notebook(parts: tuple[str, ...]) -> bool:
-    return bool(_NOTEBOOK.fullmatch(parts[-1]))
+def is_notebook(name: str) -> bool:
+    """Whether a file's name is a notebook's."""
+    return bool(_NOTEBOOK.fullmatch(name))
 
 
-def _is_zip(parts: tuple[str, ...]) -> bool:
-    return parts[-1].lower().endswith(".zip")
+def is_zip(name: str) -> bool:
+    """Whether a file's name is a zip's."""
+    return name.lower().endswith(".zip")
 
 
 def owner_of(parts: tuple[str, ...], time: float = 0) -> Upload | None:
@@ -215,8 +218,9 @@ def owner_of(parts: tuple[str, ...], time: float = 0) -> Upload | None:
         student = found["anon"] or f"{found['name']} ({found['id']})"
         late = bool(found["late"] or found["early"])
         name = found["file"] or first.rpartition("_")[2]
-        return Upload(student, name, int(found["upload"] or 0), late, platform="Canvas")
-    if _is_notebook(parts) or _is_zip(parts):
+        order = int(found["upload"] or 0)
+        return Upload(student, name, order, late, platform="Canvas", attachment=first)
+    if is_notebook(parts[-1]) or is_zip(parts[-1]):
         return Upload(re.sub(r"(?i)\.(ipynb.*|zip)$", "", first) or first, first, time)
     return None
 
@@ -225,9 +229,9 @@ def _files(
     entry: _Entry, name: str, warn: Callable[[str], None]
 ) -> Iterator[tuple[str, bytes | Status]]:
     """Yield the entry, or the files in it if it is a student's zip. Only notebooks are read."""
-    if _is_notebook(entry.parts):
+    if is_notebook(entry.parts[-1]):
         yield name, _read(entry)
-    elif _is_zip(entry.parts):
+    elif is_zip(entry.parts[-1]):
         content = _read(entry)
         if isinstance(content, Status):
             yield name, content
@@ -239,11 +243,11 @@ def _files(
             return
         with archive:
             inside = [e for e in _zip_entries(archive, warn) if e.parts[-1]]
-            if sum(e.size for e in inside if _is_notebook(e.parts)) > MAX_FILE_BYTES:
+            if sum(e.size for e in inside if is_notebook(e.parts[-1])) > MAX_FILE_BYTES:
                 yield name, Status.TOO_LARGE
                 return
             for inner in inside:
-                content = _read(inner) if _is_notebook(inner.parts) else Status.NO_NOTEBOOK
+                content = _read(inner) if is_notebook(inner.parts[-1]) else Status.NO_NOTEBOOK
                 yield "/".join((name, *inner.parts)), content
     elif entry.parts[-1]:
         yield name, Status.NO_NOTEBOOK

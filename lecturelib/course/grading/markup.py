@@ -61,6 +61,18 @@ def course_html(text: str) -> Markup:
     return _render(_COURSE, text, {}, ())
 
 
+def as_markdown(comment: str) -> str:
+    r"""Return a marker's comment for a notebook, with its line breaks kept and its HTML as text.
+
+    >>> print(as_markdown("<b> if $a<b$ or `a<b`"))
+    &lt;b> if $a<b$ or `a<b`
+    """
+    prose, formulas = _without_maths(comment)
+    escapes = {"<": "&lt;", "\n": "  \n"}
+    prose = re.sub(r"(?s)(`+).+?\1|[<\n]", lambda found: escapes.get(found[0], found[0]), prose)
+    return _PLACE.sub(lambda place: formulas[int(place[1])].typed, prose)
+
+
 def definitions(text: str) -> list[str]:
     r"""Return the formulas that define a macro.
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,15 +23,18 @@ from lecturelib.course.grading import (
     scores,
     store,
     typeset,
+    upload,
 )
 from lecturelib.course.grading.changes import Change
+from lecturelib.course.grading.enrolment import Enrolment
 from lecturelib.course.grading.flags import Flag
+from lecturelib.course.grading.gradebook import read_gradebook
 from lecturelib.course.grading.history import History
 from lecturelib.course.grading.kernel import Limits
 from lecturelib.course.grading.notebook import Notebook, read_notebook
 from lecturelib.course.grading.restore import Master, Work
 from lecturelib.course.grading.settings import Penalty, Settings
-from lecturelib.course.grading.submissions import Entry, some
+from lecturelib.course.grading.submissions import Entry, read_batch, some
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Run:
     changes: list[Change] = field(default_factory=list)
     new: int = 0  # how many rows of the grades the last run did not have
     to_mark: dict[str, int] = field(default_factory=dict)  # how many answers each marker has left
+    uploaded: list[str] = field(default_factory=list)  # a line about each column that was filled
 
 
 def grade(
@@ -54,10 +58,13 @@ def grade(
     limits: Limits,
     jobs: int,
     settings: Settings | None = None,
+    gradebook: Path | None = None,
+    column: str | None = None,
 ) -> Run:
     """Grade ``submissions``, merge the marks and overrides, and write every report into ``out``.
 
-    Without ``settings``, those of the last run hold.
+    Without ``settings``, those of the last run hold. With a ``gradebook``, ``upload/`` is written
+    too, and ``column`` may say which of Canvas's columns to fill.
     """
     if out.resolve().is_relative_to(submissions.resolve()):
         raise CourseError(f"{out} is within the submissions. Give an --out beside them.")
@@ -73,7 +80,12 @@ def grade(
     penalty = Penalty.parse(settings.late_penalty)
     history = History.load(out)
     masters = {assignment.name: Master(assignment) for assignment in assignments}
-    entries = roster.update(submissions, state, masters, warn)
+    book = read_gradebook(gradebook) if gradebook else None
+    handed_in = read_batch(submissions, state, masters, warn)
+    entries = roster.update(submissions, state, masters, warn, handed_in)
+    enrolment = Enrolment.load(state)
+    plan = enrolment.take_in(book, handed_in, entries, column) if book else {}
+    entries = enrolment.applied_to(entries)
     works = {_name(e): _restored(e, masters[e.assignment], state) for e in entries if e.notebook}
     for assignment in assignments:
         own = [
@@ -113,14 +125,18 @@ def grade(
     new = sum(history.of(entry) is None for entry in entries)
     history = changes.updated(history, grades, changed)
     with typeset.cached_in(state / "maths"):
-        content = reports.reports(grades, problems + notes, flagged, changed)
+        content, uploaded = upload.upload(book, plan, grades, warn) if book else ({}, [])
+        if not book and (out / upload.FEEDBACK).exists():
+            warn("upload/ is emptied, as it would be out of date. --gradebook writes it again.")
+        content |= reports.reports(grades, problems + notes, flagged, changed)
         content |= reports.marker_pages(grades, shares, settings.hide_names)
     files.publish(out, content | {"changes.csv": files.table(changes.COLUMNS, history.log)}, warn)
     settings.save(state)
+    enrolment.save(state)
     history.save(out)
     unmarked = {score.question for score in written if score.points is None}
     to_mark = {name: len(unmarked.intersection(share)) for name, share in shares.items()}
-    return Run(grades, executed, problems, flagged, changed, new, to_mark)
+    return Run(grades, executed, problems, flagged, changed, new, to_mark, uploaded)
 
 
 def _name(entry: Entry) -> str:

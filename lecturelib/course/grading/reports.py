@@ -17,7 +17,6 @@ from lecturelib.course.grading.changes import Change
 from lecturelib.course.grading.flags import Flag
 from lecturelib.course.grading.marks import Question
 from lecturelib.course.grading.notebook import Cell
-from lecturelib.course.grading.overrides import LATE, TOTAL
 from lecturelib.course.grading.scores import Grade, Score
 from lecturelib.course.grading.status import Status
 
@@ -89,11 +88,13 @@ def reports(
             **shared,
         ),
         "written.html": _page("written", marker="", macros=_macros(grades), **shared),
-        **{
-            pages[student]: _page("feedback", student=student, grades=own, macros=_macros(own))
-            for student, own in by_student.items()
-        },
+        **{pages[student]: feedback_page(student, own) for student, own in by_student.items()},
     }
+
+
+def feedback_page(student: str, grades: Sequence[Grade], remark: str = "") -> bytes:
+    """Return the page that a student gets."""
+    return _page("feedback", student=student, grades=grades, remark=remark, macros=_macros(grades))
 
 
 def marker_pages(
@@ -180,7 +181,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(Status=Status, LATE=LATE, TOTAL=TOTAL)
+_TEMPLATES.globals.update(Status=Status)
 _TEMPLATES.filters.update(
     course=markup.course_html,
     answer=_answer,

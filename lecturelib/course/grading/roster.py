@@ -23,14 +23,18 @@ _Roster = dict[tuple[str, str], Entry]  # by student and assignment
 
 
 def update(
-    source: Path, state: Path, masters: Mapping[str, Master], warn: Callable[[str], None]
+    source: Path,
+    state: Path,
+    masters: Mapping[str, Master],
+    warn: Callable[[str], None],
+    batch: list[Entry] | None = None,
 ) -> list[Entry]:
     """Add ``source`` to what earlier runs took in, and return the entries that count, in order.
 
     Grading a folder again follows what was renamed or removed in it. A zip only ever adds, since
-    platforms give every download the same name.
+    platforms give every download the same name. ``batch`` is ``source``, if that is read already.
     """
-    batch = read_batch(source, state, masters, warn)
+    batch = batch or read_batch(source, state, masters, warn)
     seen = [entry for entry in load(state) if entry.assignment]
     _unify_names([*seen, *batch])
     before = _choose(seen)
@@ -87,6 +91,12 @@ def load(state: Path) -> list[Entry]:
 
 def _unify_names(entries: list[Entry]) -> None:
     """Give a student whose name has changed on the platform their newest name everywhere."""
+    # An upload keeps its number when Canvas stops hiding the names.
+    named = {e.order: e for e in entries if e.platform == "Canvas" and e.number and e.order}
+    owners = {e.student: named[e.order] for e in entries if e.anonymous and e.order in named}
+    for entry in (entry for entry in entries if entry.student in owners):
+        entry.former_names, entry.student = [entry.student], owners[entry.student].student
+
     by_number = defaultdict(list)
     for entry in entries:
         by_number[entry.number].append(entry)
@@ -116,7 +126,12 @@ def _seen_again(old: Entry, new: Entry) -> Entry:
         kept = replace(new, order=min(filter(None, (old.order, new.order)), default=0))
     other_files = {*old.other_files, *new.other_files} if new.order else new.other_files
     former_names = {*old.former_names, *new.former_names}
-    return replace(kept, other_files=sorted(other_files), former_names=sorted(former_names))
+    return replace(
+        kept,
+        other_files=sorted(other_files),
+        former_names=sorted(former_names),
+        set_with=max(old.set_with, new.set_with, key=len),
+    )
 
 
 def _choose(seen: list[Entry]) -> _Roster:
@@ -144,6 +159,8 @@ def _that_counts(own: list[Entry]) -> Entry:
             best = entry
     return replace(
         best,
+        # Canvas takes feedback only for a file of the latest submission.
+        attachment=max(reversed(own), key=lambda entry: entry.order).attachment,
         other_files=sorted({name for entry in own for name in entry.other_files}),
         former_names=sorted({name for entry in own for name in entry.former_names}),
     )

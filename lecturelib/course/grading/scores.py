@@ -31,6 +31,14 @@ class Score:
     out_of: float | None = None  # the earlier maximum from which its mark was rescaled
     override: Override | None = None
 
+    @property
+    def verdict(self) -> str:
+        """The outcome, as the student reads it."""
+        if self.override:
+            return "The instructor set this score."
+        partly = self.status == "failed" and self.points
+        return "Partly right." if partly else f"{self.status.capitalize()}."
+
 
 @dataclass
 class Grade:
@@ -88,6 +96,28 @@ class Grade:
     def status(self) -> str:
         """The ``status`` column."""
         return "; ".join(self.statuses)
+
+    @property
+    def remarks(self) -> list[tuple[str, str]]:
+        """What the student is told about the whole assignment, as (heading, Markdown) pairs."""
+        points = "–" if self.points is None else f"{round(self.points, 2):g}"
+        total, waiting = f"{points} of {self.maximum:g} points", ""
+        if self.pending:
+            total += " so far"
+            waiting = f"Written answers worth {self.pending:g} more are still to be marked."
+        found = [(f"{total}.", waiting)] + [
+            (f"{status[0].upper()}{status[1:]}.", status.meaning)
+            for status in self.statuses
+            if status not in {Status.OK, Status.TO_BE_MARKED}
+        ]
+        if self.late_penalty:
+            found.append((f"Points taken off for lateness: {round(self.late_penalty, 2):g}.", ""))
+        if own := self.overrides.get(LATE):
+            what = "set the late penalty" if own.score else "excused the lateness"
+            found.append((f"The instructor {what}.", own.reason))
+        if own := self.overrides.get(TOTAL):
+            found.append(("The instructor set this total.", own.reason))
+        return found
 
 
 def program(work: Work) -> list[Step]:

@@ -31,6 +31,14 @@ class Entry:
     platform: str = ""
     order: float = 0  # Canvas's number for the upload, or the time in Moodle's zip; 0 if unknown
     former_names: list[str] = field(default_factory=list)
+    set_with: list[str] = field(default_factory=list)  # the assignments that its batch was for
+    attachment: str = ""  # the name in Canvas's zip under which feedback can go back
+    gradebook_id: str = ""  # the student's number in the gradebook, if that lists them
+
+    @property
+    def anonymous(self) -> bool:
+        """Whether Canvas has hidden who it is."""
+        return self.platform == "Canvas" and not self.number
 
     @property
     def number(self) -> str:
@@ -91,6 +99,7 @@ def read_batch(
         for entry in _entries(own, due, str(source.resolve()), warn)
     ]
     for entry in entries:
+        entry.set_with = sorted(due - {""}) if entry.assignment in due else []
         if entry.platform == "Moodle" and source.is_dir():
             entry.order = 0  # unpacking may have set the files' times
     return entries
@@ -143,14 +152,15 @@ def _refuse_unknown_sheet(files: list[_File]) -> None:
         )
 
 
-def some(names: Iterable[str], most: int = 5) -> str:
+def some(names: Iterable[str], most: int = 5, separator: str = ", ") -> str:
     """List the first few names.
 
     >>> some("abcd", most=2)
     'a, b and 2 more'
     """
     names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
+    rest = f" and {len(names) - most} more" if names[most:] else ""
+    return separator.join(names[:most]) + rest
 
 
 def _entries(
@@ -169,6 +179,7 @@ def _entries(
             file = max(sound, key=lambda f: f.rank)
             rest = [f for f in meant if f is not file and f.problem != Status.WRONG_NOTEBOOK]
             entry.file, entry.notebook = file.name, file.notebook
+            entry.attachment = file.upload.attachment
             entry.untouched, entry.passed_over = not file.attempted, [f.name for f in rest]
             entry.statuses += [Status.TWO_SUBMISSIONS] * bool(rest)
             entry.statuses += [Status.LATE] * file.upload.late
@@ -178,7 +189,8 @@ def _entries(
             suspects = meant or [f for f in own if not f.assignment]
             if not suspects and not theirs & due:
                 suspects = [f for f in own if f.assignment not in due]
-            entry.file = suspects[0].name if suspects else ""
+            if suspects:
+                entry.file, entry.attachment = suspects[0].name, suspects[0].upload.attachment
             entry.statuses = [
                 (suspects[0].problem or Status.WRONG_NOTEBOOK) if suspects else Status.MISSING
             ]

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,14 +38,8 @@ def read_table(path: Path, columns: Sequence[str], needed: Sequence[str]) -> Tab
         for other in (path.with_suffix(suffix) for suffix in (".xlsx", ".ods", ".numbers"))
         if other.exists() and other.stat().st_mtime > path.stat().st_mtime
     ]
-    for separator in ",;\t|":
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
-        )
-        try:
-            rows = list(enumerate(([cell.strip() for cell in row] for row in reader), 1))
-        except csv.Error:
-            continue
+    for separator, lines in splittings(text, skip_spaces=True):
+        rows = list(enumerate(([cell.strip() for cell in line] for line in lines), 1))
         for number, cells in rows:
             header = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
             if all(header.count(name) == 1 for name in needed):
@@ -54,6 +48,17 @@ def read_table(path: Path, columns: Sequence[str], needed: Sequence[str]) -> Tab
         f"{path} has no header with one each of the columns {', '.join(needed)}. Put the header "
         f"back ({','.join(columns)}) and save it as CSV. The file has not been changed."
     )
+
+
+def splittings(text: str, skip_spaces: bool = False) -> Iterator[tuple[str, list[list[str]]]]:
+    """Yield each separator that the file may have, and the cells that it gives."""
+    for separator in ",;\t|":
+        lines = io.StringIO(text, newline="")
+        try:
+            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=skip_spaces))
+        except csv.Error:
+            continue
+        yield separator, rows
 
 
 def unclosed_quotation(path: Path, row: int) -> CourseError:

@@ -195,7 +195,8 @@ def term(real_term, monkeypatch):
     """The same without kernels, which are slow: a check passes if the answer is the usual one."""
 
     async def execute(steps, limits):
-        passed = {s.exercise for s in steps if RIGHT.get(s.exercise, "?") in s.cell.source}
+        usual = RIGHT | {"quadruple": "return 4 * x"}
+        passed = {s.exercise for s in steps if usual.get(s.exercise, "?") in s.cell.source}
         return [Result(verdict="passed" if s.exercise in passed else "failed") for s in steps]
 
     monkeypatch.setattr(batch, "execute", execute)

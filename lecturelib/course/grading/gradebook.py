@@ -1,0 +1,192 @@
+"""Read the sheet that a platform exports: Canvas's gradebook, or Moodle's grading worksheet."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from lecturelib.course import CourseError
+from lecturelib.course.grading import tables
+from lecturelib.text import decode
+
+_Rows = list[list[str]]
+
+_ASSIGNMENT = re.compile(r"(?P<title>.+) \((?P<id>\d+)\)", re.DOTALL)
+_PARTICIPANT = re.compile(r"(?P<word>[^\d@]+)(?P<id>\d+)")
+_DATE = re.compile(r"\d{4}|\d:\d\d")
+_DURATION = re.compile(r"\d\s*[^\W\d]")
+
+
+@dataclass(frozen=True)
+class Student:
+    """A student's row."""
+
+    row: int
+    number: str  # as in the names of the platform's zip
+    name: str
+    labels: list[str]  # the name, login, e-mail address and so on
+    handed_in: str = ""  # Moodle's time of the last submission, as text
+    late: bool = False
+    extended: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that takes marks."""
+
+    index: int
+    header: str
+    maximum: str  # as the platform wrote it
+    id: str = ""
+
+    @property
+    def title(self) -> str:
+        """The assignment's name on the platform."""
+        return self.header.removesuffix(f" ({self.id})")
+
+    @property
+    def points(self) -> float | None:
+        """The maximum, as a number."""
+        return amount(self.maximum)
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    """A sheet, with its cells exactly as they were."""
+
+    path: Path
+    platform: str
+    rows: _Rows
+    students: list[Student]
+    columns: list[Column]
+    separator: str
+    line_end: str
+    encoding: str
+
+    def filled(self, marks: Mapping[tuple[int, int], str]) -> bytes:
+        """Return the file with these cells, by row and column, replaced."""
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator, lineterminator=self.line_end).writerows(
+            [marks.get((i, j), cell) for j, cell in enumerate(row)]
+            for i, row in enumerate(self.rows)
+        )
+        return text.getvalue().encode(self.encoding)
+
+
+def amount(cell: str) -> float | None:
+    """Read a number of points as a platform writes it.
+
+    >>> amount("1,000.00"), amount("7,50"), amount("EX")
+    (1000.0, 7.5, None)
+    """
+    return tables.number(re.sub(r"[.,\s](?=\d{3}[.,])", "", cell.strip()))
+
+
+def read_gradebook(path: Path) -> Gradebook:
+    """Read either platform's sheet, also after a spreadsheet has saved it."""
+    try:
+        raw = path.read_bytes()
+    except OSError as error:
+        raise CourseError(f"Cannot read the gradebook {path}: {error.strerror}.") from None
+    text = decode(raw)[0]
+    for separator, lines in tables.splittings(text):
+        rows = [row for row in lines if any(cell.strip() for cell in row)]
+        width = max(map(len, rows), default=0)
+        rows = [row + [""] * (width - len(row)) for row in rows]
+        # Somebody may have put a title above the header. Neither platform would accept it.
+        while rows and 2 * sum(bool(cell.strip()) for cell in rows[0]) <= width:
+            del rows[0]
+        cells = [[cell.strip() for cell in row] for row in rows]
+        for platform, read in (("Canvas", _canvas), ("Moodle", _moodle)):
+            if len(cells) > 1 and (found := read(path, cells)):
+                _refuse_repeats(path, found[0])
+                # Both platforms import UTF-8, with commas or semicolons.
+                return Gradebook(
+                    *(path, platform, rows, *found),
+                    separator=";" if separator == ";" else ",",
+                    line_end="\r\n" if "\r\n" in text else "\n",
+                    encoding="utf-8-sig" if raw.startswith(codecs.BOM_UTF8) else "utf-8",
+                )
+    raise CourseError(
+        f"{path} is neither Canvas's gradebook (Grades > Export) nor Moodle's worksheet (in the "
+        "assignment, Download grading worksheet). Give the CSV file as the platform wrote it."
+    )
+
+
+def _refuse_repeats(path: Path, students: list[Student]) -> None:
+    seen: dict[str, Student] = {}
+    for student in students:
+        if seen.setdefault(student.number, student) is not student:
+            raise CourseError(f"{path} has two rows for ID {student.number}. Export it again.")
+
+
+def _canvas(path: Path, rows: _Rows) -> tuple[list[Student], list[Column]] | None:
+    header = [cell.casefold() for cell in rows[0]]
+    names = [header.index(name) for name in ("student", "lastname", "firstname") if name in header]
+    if not names or "id" not in header:
+        return None
+    maxima = next((row for row in rows if "points possible" in row[names[0]].casefold()), None)
+    if not maxima:
+        raise CourseError(f"{path} has lost its row 'Points Possible'. Export it again.")
+    columns = [
+        Column(index, title, maxima[index], found["id"])
+        for index, title in enumerate(rows[0])
+        if (found := _ASSIGNMENT.fullmatch(title)) and not maxima[index].startswith("(")
+    ]
+    students = []
+    for index, row in enumerate(rows[1:], 1):
+        name, number = ", ".join(filter(None, (row[i] for i in names))), row[header.index("id")]
+        if row is maxima or not (name or number):  # the latter says how grades are posted
+            continue
+        if not re.fullmatch(r"[0-9]+", number):
+            raise CourseError(f"{path}: the ID of {name!r} is {number!r}. Export it again.")
+        ids = [cell for title, cell in zip(header, row, strict=True) if title.endswith("id")]
+        given_first = " ".join(reversed(name.split(", ", 1)))
+        students.append(Student(index, number, name, [name, given_first, *filter(None, ids)]))
+    return students, columns
+
+
+def _moodle(path: Path, rows: _Rows) -> tuple[list[Student], list[Column]] | None:
+    """The headers are in the instructor's language, so columns are known by place and content.
+
+    They are: the identifier, the name and other fields, the status, perhaps dates and a group, the
+    grade, its maximum, words, and the times of the submission and of the grade.
+    """
+    header, *body = rows
+    columns = list(zip(*body, strict=True))
+    ids = [found for cell in columns[0] if (found := _PARTICIPANT.fullmatch(cell))]
+    if len(header) < 5 or len(ids) < len(body) or len({found["word"] for found in ids}) > 1:
+        return None
+    maxima = [
+        index
+        for index in range(2, len(header) - 1)
+        if len({amount(cell) for cell in columns[index]}) == 1
+        and amount(columns[index][0])
+        and all(not cell or amount(cell) is not None for cell in columns[index - 1])
+        and all(cell and amount(cell) is None for cell in columns[index + 1])
+    ]
+    if not maxima:
+        raise CourseError(
+            f"{path} has no column of grades with their maximum beside it. Set the assignment's "
+            "grade type to Point, download the worksheet again, and keep its columns in place."
+        )
+    grade = maxima[-1] - 1
+    times = next(
+        (c for c in columns[grade + 2 :] if all(x == "-" or _DATE.search(x) for x in c)),
+        ("-",) * len(body),
+    )
+    statuses = [i for i, title in enumerate(header) if title.lower() == "status"] or range(grade)
+    students = []
+    for index, (row, found, time) in enumerate(zip(body, ids, times, strict=True), 1):
+        # As in "Submitted for grading - 2 hours late - Extension granted until: DATE".
+        remarks = [part for i in statuses for part in row[i].split(" - ")[1:]]
+        late = any(_DURATION.search(part) and not _DATE.search(part) for part in remarks)
+        extended = any(_DATE.search(part) for part in remarks)
+        # With blind marking there are no names, and the status is the second column.
+        name = found["word"].strip() if grade == 2 or statuses[0] == 1 else row[1]
+        labels = [name, *filter(None, row[:grade])]
+        students.append(Student(index, found["id"], name, labels, time.strip("-"), late, extended))
+    return students, [Column(grade, header[grade], body[0][grade + 1])]

@@ -1,0 +1,247 @@
+"""Marks and feedback for Canvas and Moodle. The checks give 3 points, and the essay 4."""
+
+import csv
+import io
+import zipfile
+
+import nbformat
+import pytest
+
+from lecturelib.course import CourseError
+from lecturelib.course.grading.gradebook import read_gradebook
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (70),01 Sums (71),Current Score (2025)
+,,,,,Manual Posting,,
+    Points Possible,,,,,5.00,10.00,(read only)
+"Ng, Al",1,0012,al,A,4.50,,90.00
+"Ó Bó, Bo",2,0034,bo,A,,,
+"Cy, Cy",3,0056,cy,A,,,
+"Di, Di",4,0078,di,A,,,
+"Ed, Ed",5,0090,ed,A,,EX,
+"Fa, Fa",6,0091,fa,A,,8.00,
+"Student, Test",9,,f3a,A,,,
+"""
+MOODLE = """\
+Identifier,Full name,Email address,Status,Grade,Maximum grade,Grade can be changed,\
+Last modified (submission),Last modified (grade),Feedback comments
+Participant 51,Al_Ng,al@example.org,Submitted for grading -  - ,,100.00,Yes,\
+"Monday, 3 March 2025, 9:05 AM",-,Seen.
+Participant 52,Bo,bo@example.org,Submitted for grading - 2 hours 5 mins late -  - ,,100.00,Yes,\
+"Tuesday, 4 March 2025, 2:05 AM",-,
+Participant 53,Cy,cy@example.org,No submission - Assignment is overdue by: 3 days,,100.00,Yes,-,-,
+Participant 54,Di,di@example.org,Submitted for grading,,100.00,Yes,\
+"Monday, 3 March 2025, 9:06 AM",-,
+"""
+GERMAN = """\
+ID,Vollständiger Name,Stand,Gruppe,Bewertung,Bestwertung,Bewertung kann geändert werden,\
+Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)
+Teilnehmer/in51,Al Ng,"Abgegeben - Erweiterung bis: Montag, 10. März 2025, 12:00",A - Gruppe 1,\
+"10,00","10,00",Ja,"Montag, 3. März 2025, 09:05",-
+Teilnehmer/in52,Bo,Abgegeben - 2 Stunden zu spät,A - Gruppe 2,"10,00","10,00",Ja,\
+"Dienstag, 4. März 2025, 02:05",-
+"""
+
+
+def cells(text):
+    return list(csv.reader(io.StringIO(text)))
+
+
+def grade(term, files, sheet, *options, **more):
+    (term.folder / "book.csv").write_text(sheet, encoding="utf-8")
+    return term.grade(files, "--gradebook", "book.csv", *options, **more)
+
+
+def uploaded(term, column):
+    return [row[column] for row in term.rows("upload/gradebook.csv")]
+
+
+def feedback(term):
+    with zipfile.ZipFile(term.out / "upload/feedback.zip") as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def text_of(notebook):
+    notebook = nbformat.reads(notebook.decode(), 4)
+    nbformat.validate(notebook)
+    return "\n".join(cell.source for cell in notebook.cells)
+
+
+@pytest.fixture
+def canvas(paper):
+    return {
+        "ngal_1_11_hw.ipynb": paper(),
+        "ngal_1_12_notes.pdf": b"%PDF",
+        "óbóbo_LATE_2_21_hw.ipynb": paper(why=None),
+        "cycy_3_31_hw.ipynb": paper(why="Later."),
+        "eded_5_51_hw.ipynb": paper(why=None),
+        "gone_8_81_hw.ipynb": paper(why=None),
+    }
+
+
+@pytest.fixture
+def moodle(paper):
+    return {
+        "Al Ng_51_assignsubmission_file/hw.ipynb": paper(why=None),
+        "Bo_52_assignsubmission_file/hw.ipynb": paper(why=None),
+    }
+
+
+def test_canvas_gets_its_sheet_back_with_only_the_marks_changed(term, canvas):
+    grade(term, canvas, CANVAS)
+    term.mark({"ngal (1)": "3.5"}, comment="Why is $a<b$?\n<b>")
+    printed = grade(term, None, CANVAS, "--late-penalty", "1")
+    expected = cells(CANVAS)
+    for row, mark in zip(expected[3:], ["9.29", "2.86", "", "0.00", "EX", "8.00", ""], strict=True):
+        row[6] = mark
+    assert cells(term.read("upload/gradebook.csv")) == expected
+    assert "scaled from a maximum of 7 to 10. Marks: 3. Left blank until marked: 1." in printed
+    for line in ("not uploaded: gone (8).", "left so: eded (5).", "gradebook has: fafa (6)."):
+        assert line in printed
+    assert term.column("status")["didi (4)"] == "missing"
+
+    files = feedback(term)
+    assert set(files) == set(canvas) - {"ngal_1_12_notes.pdf", "gone_8_81_hw.ipynb"}
+    text = text_of(files["ngal_1_11_hw.ipynb"])
+    for part in ("6.5 of 7", "9.29 of 10.00", "Why is $a<b$?  \n&lt;b>", "Because $2x = x + x$."):
+        assert part in text
+    assert not any(b"SECRET" in file or b"424242" in file for file in files.values())
+
+
+def test_the_class_is_remembered_and_a_stale_upload_is_not(term, canvas, paper):
+    grade(term, canvas, CANVAS)
+    term.override('"Di, Di",1,total,7,On paper.')
+    assert "upload/ is emptied" in term.grade()
+    assert term.column()["didi (4)"] == "7" and not any((term.out / "upload").iterdir())
+    printed = grade(term, {"fafa_LATE_6_61_hw.ipynb": paper(why=None)}, CANVAS)
+    assert "replaces: fafa (6), 8.00 -> 4.29." in printed
+    assert uploaded(term, "01 Sums (71)")[2:8] == ["", "4.29", "", "10.00", "EX", "4.29"]
+
+
+def test_feedback_takes_the_name_and_type_of_the_latest_upload(term, canvas, paper):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("hw.ipynb", bytes(paper()))
+    grade(term, canvas, CANVAS)
+    late = {"ngal_1_91_b.ipynb": b"{", "didi_4_92_a.zip": packed.getvalue(), "fafa_6_93_a.pdf": b""}
+    assert "Send their page in feedback/: fafa (6)." in grade(term, late, CANVAS)
+    files = feedback(term)
+    assert "3 of 7 points so far" in text_of(files["ngal_1_91_b.ipynb"])
+    assert "ngal_1_11_hw.ipynb" not in files
+    assert zipfile.ZipFile(io.BytesIO(files["didi_4_92_a.zip"])).namelist() == ["feedback.ipynb"]
+    assert term.column("needs_a_look")["fafa (6)"] == "nothing to grade"
+
+
+def test_an_unclear_column_is_asked_for_and_remembered(term, canvas, other_paper):
+    sheet = CANVAS.replace("01 Sums", "Week 1")
+    printed = grade(term, canvas, sheet, status=1)
+    assert "Add --column with one of: 'Quiz (70)', 'Week 1 (71)'." in printed
+    for options in (["--column", "week 1"], []):
+        assert "'Week 1 (71)' holds 01_sums" in grade(term, None, sheet, *options)
+    only = sheet.replace("Quiz (70)", "Notes")
+    assert "Cannot tell" in grade(term, {"ngal_1_99_a.ipynb": other_paper}, only, status=1)
+
+
+def test_sheets_that_were_set_together_are_summed(term, paper, other_paper):
+    files = {f"{name}/a.ipynb": paper(why=None) for name in ("al", "0034")}
+    grade(
+        term,
+        files | {"al/b.ipynb": other_paper, "0034/b.ipynb": other_paper},
+        CANVAS,
+        "--column=71",
+    )
+    printed = grade(term, {"Cy Cy/b.ipynb": other_paper}, CANVAS, name="late.zip")
+    assert "holds 01_sums + 02_more, scaled from a maximum of 12" in printed
+    assert uploaded(term, "01 Sums (71)")[2:6] == ["6.67", "6.67", "4.17", "0.00"]
+
+
+def test_marks_given_anonymously_reach_the_named_student(term, paper):
+    printed = grade(term, {"anon_x7Kq2_11_hw.ipynb": paper()}, CANVAS)
+    assert "while an assignment is anonymous" in printed
+    assert list(feedback(term)) == ["anon_x7Kq2_11_hw.ipynb"]
+    assert not (term.out / "upload/gradebook.csv").exists()
+    term.mark({"anon_x7Kq2": "4"})
+    grade(term, {"ngal_1_11_hw.ipynb": paper()}, CANVAS)
+    assert uploaded(term, "01 Sums (71)")[2] == "10.00" and "anon_x7Kq2" not in term.column()
+    assert list(feedback(term)) == ["ngal_1_11_hw.ipynb"]
+
+
+def test_moodle(term, moodle):
+    printed = grade(term, moodle, MOODLE, "--late-penalty", "1")
+    expected = cells(MOODLE)
+    for row, mark in zip(expected[1:], ["42.86", "28.57", "0.00", ""], strict=True):
+        row[4] = mark
+    assert cells(term.read("upload/gradebook.csv")) == expected
+    assert "Download the submissions again: Di (54)." in printed
+    assert list(term.column("late").values()) == ["", "yes", "", ""]
+    files = feedback(term)
+    assert list(files) == [
+        f"{who}_assignsubmission_file_/feedback.html" for who in ("Al Ng_51", "Bo_52")
+    ]
+    assert b"scaled to 42.86 of 100.00" in next(iter(files.values()))
+
+
+def test_only_an_extension_undoes_lateness(term, moodle):
+    older = MOODLE.replace(" - 2 hours 5 mins late", "").replace("Tuesday, 4", "Sunday, 2")
+    extended = MOODLE.replace("2 hours 5 mins late", "Extension granted until: 9 March 2025")
+    for sheet, late in [(older, ""), (MOODLE, "yes"), (older, "yes"), (extended, "")]:
+        grade(term, moodle, sheet)
+        assert term.column("late")["Bo (52)"] == late
+        term.grade()
+        assert term.column("late")["Bo (52)"] == late
+
+
+def test_a_worksheet_in_another_language(term, moodle):
+    grade(term, moodle, GERMAN)
+    assert uploaded(term, "Bewertung") == ["4,29", "4,29"]
+    assert list(term.column("late").values()) == ["", "yes"]
+
+
+def test_blind_marking_in_moodle(term, paper):
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows(row[:1] + row[3:] for row in cells(MOODLE))
+    files = {"Participant_51_assignsubmission_file/a.ipynb": paper(why=None)}
+    grade(term, files, sheet.getvalue())
+    assert uploaded(term, "Grade") == ["42.86", "", "0.00", ""]
+    assert term.column("status")["Participant (53)"] == "missing"
+
+
+@pytest.mark.parametrize(
+    "sheet", [CANVAS, MOODLE.replace("ant 5", "ant 6"), MOODLE.replace(",Bo,", ",Group 2,")]
+)
+def test_the_sheet_of_another_class_is_refused(term, moodle, sheet):
+    assert "does not list the students" in grade(term, moodle, sheet, status=1)
+    assert not (term.out / "grades.csv").exists()
+
+
+@pytest.mark.parametrize("sheet", [CANVAS, GERMAN])
+@pytest.mark.parametrize(
+    ("encoding", "separator"), [("utf-8-sig", ","), ("cp1252", ";"), ("utf-16", "\t")]
+)
+def test_a_sheet_that_a_spreadsheet_saved(tmp_path, sheet, encoding, separator):
+    with (tmp_path / "saved.csv").open("w", encoding=encoding, newline="") as file:
+        csv.writer(file, delimiter=separator).writerows([["Marks"], [], *cells(sheet), []])
+    (tmp_path / "clean.csv").write_text(sheet, encoding="utf-8")
+    saved, clean = (read_gradebook(tmp_path / name) for name in ("saved.csv", "clean.csv"))
+    assert (saved.rows, saved.students, saved.columns) == (
+        clean.rows,
+        clean.students,
+        clean.columns,
+    )
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        ("", "neither Canvas's"),
+        ("First name,Last name,Email,Assignment: 1,Total\nAl,Ng,a@example.org,-,-", "neither"),
+        (CANVAS.replace("Points Possible", ""), "Points Possible"),
+        (CANVAS.replace('Bo",2', 'Bo",1.2E+13'), "the ID of 'Ó Bó, Bo' is '1.2E"),
+        (CANVAS.replace('Bo",2', 'Bo",1'), "two rows for ID 1"),
+        (MOODLE.replace("100.00", "Fail Pass"), "grade type to Point"),
+    ],
+)
+def test_a_sheet_that_cannot_be_used(tmp_path, sheet, message):
+    (tmp_path / "book.csv").write_text(sheet, encoding="utf-8")
+    with pytest.raises(CourseError, match=message):
+        read_gradebook(tmp_path / "book.csv")
