@@ -1,6 +1,7 @@
 """``lecturelib grade``: its arguments, and what it says on the terminal."""
 
 import argparse
+import io
 import math
 import sys
 from collections import Counter
@@ -94,6 +95,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Grade, say what is left to do, and fail only if the instructor has something to mend."""
     assignments = [read_assignment(path) for path in material.solutions()]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     limits, out = Limits(args.timeout, args.memory), args.out
     settings = Settings.load(
         out / store.FOLDER,

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -133,12 +134,13 @@ def _canvas(path: Path, rows: _Rows) -> tuple[list[Student], list[Column]] | Non
         raise CourseError(f"{path} has lost its row 'Points Possible'. Export it again.")
     columns = [
         Column(index, title, maxima[index], found["id"])
-        for index, title in enumerate(rows[0])
+        for index, title in enumerate(unicodedata.normalize("NFKC", cell) for cell in rows[0])
         if (found := _ASSIGNMENT.fullmatch(title)) and not maxima[index].startswith("(")
     ]
     students = []
     for index, row in enumerate(rows[1:], 1):
-        name, number = ", ".join(filter(None, (row[i] for i in names))), row[header.index("id")]
+        name = ", ".join(filter(None, (row[i] for i in names)))
+        number = row[header.index("id")].removesuffix(".0")
         if row is maxima or not (name or number):  # the latter says how grades are posted
             continue
         if not re.fullmatch(r"[0-9]+", number):
@@ -150,43 +152,57 @@ def _canvas(path: Path, rows: _Rows) -> tuple[list[Student], list[Column]] | Non
 
 
 def _moodle(path: Path, rows: _Rows) -> tuple[list[Student], list[Column]] | None:
-    """The headers are in the instructor's language, so columns are known by place and content.
+    """Find the columns by their English headers or, in other languages, by place and content.
 
-    They are: the identifier, the name and other fields, the status, perhaps dates and a group, the
-    grade, its maximum, words, and the times of the submission and of the grade.
+    Their order is: the identifier, the name and other fields, the status, perhaps dates and a
+    group, the grade, its maximum, some words, and the times of the submission and of the grade.
     """
     header, *body = rows
+    named = {title.casefold(): index for index, title in enumerate(header)}
     columns = list(zip(*body, strict=True))
-    ids = [found for cell in columns[0] if (found := _PARTICIPANT.fullmatch(cell))]
-    if len(header) < 5 or len(ids) < len(body) or len({found["word"] for found in ids}) > 1:
+    identifier = named.get("identifier", 0)
+    ids = [found for cell in columns[identifier] if (found := _PARTICIPANT.fullmatch(cell))]
+    if len(ids) < len(body) or len({found["word"] for found in ids}) > 1:
         return None
-    maxima = [
+    maximum = named.get("maximum grade", _place_of_maximum(columns))
+    if len({amount(cell) for cell in columns[maximum]}) > 1 or not amount(columns[maximum][0]):
+        raise CourseError(
+            f"{path} does not give every student the same maximum grade. Set the assignment's "
+            "grade type to Point, and download the worksheet again."
+        )
+    grade = named.get("grade", maximum - 1)
+    dates = (i for i in range(maximum, len(header)) if all(map(_is_time, columns[i])))
+    time = named.get("last modified (submission)", next(dates, None))
+    statuses = [named["status"]] if "status" in named else range(grade)
+    # With blind marking there are no names, and the status is the second column.
+    name = named.get("full name", None if grade == 2 or statuses == [1] else 1)
+    students = []
+    for index, (row, found) in enumerate(zip(body, ids, strict=True), 1):
+        # As in "Submitted for grading - 2 hours late - Extension granted until: DATE".
+        remarks = [part for i in statuses for part in row[i].split(" - ")[1:]]
+        who = found["word"].strip() if name is None else row[name]
+        students.append(
+            Student(
+                *(index, found["id"], who, [who, row[identifier], *filter(None, row[:grade])]),
+                handed_in="" if time is None else row[time].strip("-"),
+                late=any(_DURATION.search(part) and not _DATE.search(part) for part in remarks),
+                extended=any(_DATE.search(part) for part in remarks),
+            )
+        )
+    return students, [Column(grade, header[grade], body[0][maximum])]
+
+
+def _place_of_maximum(columns: list[tuple[str, ...]]) -> int:
+    """Find the last column of numbers that has numbers or blanks before it, and words after."""
+    places = [
         index
-        for index in range(2, len(header) - 1)
-        if len({amount(cell) for cell in columns[index]}) == 1
-        and amount(columns[index][0])
+        for index in range(2, len(columns) - 1)
+        if all(amount(cell) for cell in columns[index])
         and all(not cell or amount(cell) is not None for cell in columns[index - 1])
         and all(cell and amount(cell) is None for cell in columns[index + 1])
     ]
-    if not maxima:
-        raise CourseError(
-            f"{path} has no column of grades with their maximum beside it. Set the assignment's "
-            "grade type to Point, download the worksheet again, and keep its columns in place."
-        )
-    grade = maxima[-1] - 1
-    times = next(
-        (c for c in columns[grade + 2 :] if all(x == "-" or _DATE.search(x) for x in c)),
-        ("-",) * len(body),
-    )
-    statuses = [i for i, title in enumerate(header) if title.lower() == "status"] or range(grade)
-    students = []
-    for index, (row, found, time) in enumerate(zip(body, ids, times, strict=True), 1):
-        # As in "Submitted for grading - 2 hours late - Extension granted until: DATE".
-        remarks = [part for i in statuses for part in row[i].split(" - ")[1:]]
-        late = any(_DURATION.search(part) and not _DATE.search(part) for part in remarks)
-        extended = any(_DATE.search(part) for part in remarks)
-        # With blind marking there are no names, and the status is the second column.
-        name = found["word"].strip() if grade == 2 or statuses[0] == 1 else row[1]
-        labels = [name, *filter(None, row[:grade])]
-        students.append(Student(index, found["id"], name, labels, time.strip("-"), late, extended))
-    return students, [Column(grade, header[grade], body[0][grade + 1])]
+    return max(places, default=0)
+
+
+def _is_time(cell: str) -> bool:
+    return cell == "-" or bool(_DATE.search(cell))

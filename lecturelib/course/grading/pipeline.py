@@ -194,8 +194,16 @@ def _note_stale_marks(
                 f"{entry.student}, {entry.assignment}: another submission counts now, and "
                 "overrides.csv still applies. Check that it should."
             )
-        for score in (score for score in grade.scores if score.out_of and not score.override):
-            rescaled[entry.assignment, score.exercise, score.out_of].append(entry.student)
+        for score in grade.scores:
+            exercise, was = score.exercise, last and last.parts.get(score.exercise.id)
+            if score.override and was and was.overridden and was.maximum != exercise.points:
+                warn(
+                    f"{entry.student}, {entry.assignment}: overrides.csv gave exercise "
+                    f"{exercise.number} its score out of {was.maximum:g}, and it is now worth "
+                    f"{exercise.points:g}. That score is not rescaled: check its row."
+                )
+            elif score.out_of and not score.override:
+                rescaled[entry.assignment, exercise, score.out_of].append(entry.student)
     for (assignment, exercise, out_of), students in rescaled.items():
         warn(
             f"{assignment}, exercise {exercise.number} is now worth {exercise.points:g}. Marks "

@@ -197,6 +197,14 @@ def test_a_worksheet_in_another_language(term, moodle):
     assert list(term.column("late").values()) == ["", "yes"]
 
 
+def test_a_worksheet_whose_columns_were_moved(term, moodle):
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows(row[::-1] for row in cells(MOODLE))
+    grade(term, moodle, sheet.getvalue())
+    assert uploaded(term, "Grade") == ["42.86", "42.86", "0.00", ""]
+    assert list(term.column("late").values()) == ["", "yes", "", ""]
+
+
 def test_blind_marking_in_moodle(term, paper):
     sheet = io.StringIO()
     csv.writer(sheet).writerows(row[:1] + row[3:] for row in cells(MOODLE))

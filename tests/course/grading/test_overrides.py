@@ -70,6 +70,8 @@ def test_an_appeal_survives_regrading_and_the_student_sees_why(term, paper):
     page = term.read("feedback/al.html")
     assert all(part in page for part in ("Right, if", 'aria-label="x = 0"', "&lt;b&gt;", "<defs>"))
     assert "On paper." in term.read("feedback/bo.html")
+    term.edit("2 points", "3 points")
+    assert "al, 01_sums: overrides.csv gave exercise 2 its score out of 2" in term.grade()
     term.override("cy,1,2,1,")
     printed = term.grade(status=1)
     assert "no student 'cy'" in printed and "no longer set in overrides.csv" in printed

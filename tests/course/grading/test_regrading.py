@@ -117,34 +117,59 @@ def test_a_change_of_name_keeps_the_row_and_its_mark(term, paper):
     assert len(term.rows("marks.csv")) == 1
 
 
+def gradebook(platform, handed_in):
+    """The platform's sheet for students 1 to 7, given the week and lateness of their last work."""
+    if platform == "Canvas":
+        rows = ["Student,ID,Section,Sums (1)", "Points Possible,,,14"]
+        return "\n".join(rows + [f"Ana,{number},A," for number in range(1, 8)])
+    rows = ["Identifier,Full name,Status,Grade,Maximum grade,Open,Last modified (submission)"]
+    for number in range(1, 8):
+        week, late = handed_in.get(number, (None, False))
+        status, time = "In" + " - 1 day late" * late, "-" if week is None else f"Day {week}: 9:00"
+        rows.append(
+            f"Participant {number},{'ana' if number % 2 else 'ศรีสุข'},{status},,14,Yes,{time}"
+        )
+    return "\n".join(rows)
+
+
 @pytest.mark.parametrize("platform", ["Canvas", "Moodle"])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(3))
 def test_any_order_of_zips_gives_the_same_marks(term, paper, platform, seed):
     rng = random.Random(seed)
-    zips, expected = [{} for _ in range(3)], {}
-    for week, files in enumerate(zips):
+    downloads, handed_in, points, lateness = [], {}, dict.fromkeys(range(1, 8), 0), {}
+    for week in range(3):
+        files = {}
         for number in rng.sample(range(1, 7), 4):
-            name, late = rng.choice(["ana", "ศรีสุข"]), "_LATE" * rng.randrange(2)
-            path = f"{name}{late}_{number}_{100 * week + number}_a.ipynb"
+            late = week > number % 3  # each has a due date of their own
+            name = rng.choice(["ana", "ศรีสุข"]) + "_LATE" * late
+            path = f"{name}_{number}_{100 * week + number}_a.ipynb"
             if platform == "Moodle":
-                path, late = f"{name}_{number}_assignsubmission_file/a.ipynb", ""
-            right, broken = rng.randrange(2), week and number in expected and rng.random() < 0.3
+                path = f"{'ana' if number % 2 else 'ศรีสุข'}_{number}_assignsubmission_file/a.ipynb"
+            right, broken = rng.randrange(2), number in handed_in and rng.random() < 0.3
             essay = f"Week {week}." if right else None
             work = paper(why=essay, **{} if right else {"triple": f"{WRONG}  # {week}"})
-            files[path] = b"{" if broken else work
+            files[path], handed_in[number] = b"{" if broken else work, (week, late)
             if not broken:
-                expected[number] = f"{(3 + 2 if right else 1) - 0.5 * bool(late):g}"
+                points[number] = 3 + 2 if right else 1
+            if not broken or platform == "Moodle":
+                lateness[number] = late
+        downloads.append((files, gradebook(platform, handed_in)))
+    expected = [f"{2 * (points[n] - 0.5 * lateness.get(n, 0)):.2f}" for n in range(1, 7)]
 
     results = []
     for attempt in range(3):
         term.out = term.folder / f"out{attempt}"
+        options = ["--late-penalty", "0.5", "--gradebook", "book.csv"]
         for week in [*rng.sample(range(3), 3), rng.randrange(3)]:
-            name = rng.choice(["submissions.zip", "other.zip"])
-            term.grade(zips[week], "--late-penalty", "0.5", name=name, day=week + 1)
+            (files, book), name = downloads[week], rng.choice(["submissions.zip", "other.zip"])
+            (term.folder / "book.csv").write_text(book, encoding="utf-8")
+            term.grade(files, *options, name=name, day=week + 1)
             sheet = term.read("marks.csv").replace(",why,4,,", ",why,4,2,")
             (term.out / "marks.csv").write_text(sheet, encoding="utf-8")
-        term.grade(name=name)
-        assert {int(s[-2]): score for s, score in term.column().items()} == expected
+            term.override("7,1,total,3.5,On paper.")
+        term.grade(None, *options, name=name)
+        marks = [list(row.values())[3] for row in term.rows("upload/gradebook.csv")]
+        assert marks[-7:] == [*expected, "7.00"]
         results.append((term.read("grades.csv"), term.read("exercises.csv")))
     assert results[0] == results[1] == results[2]
 
