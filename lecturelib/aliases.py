@@ -34,6 +34,7 @@ ALIASES = {
     "explore.curved": "explore.nonlinear",
     "explore.straight": "explore.linear",
     "kernels.counting:whole": "validation:whole",
+    "models.base:NAMED": "models.inputs:NAMED",
     "plots.evidence": "plots.convex_hulls",
     "plots.graphs": "plots.line_charts",
     "plots.networks": "plots.labelled_graphs",
@@ -56,6 +57,19 @@ ALIASES = {
     "plots.span:bumps": "plots.span:kernel_terms",
     "project.companion": "project.new_rows",
     "project.plain": "project.stored_steps",
+    "qp.subproblem": "qp.direct",
+    "qp.active_set:finish": "qp.active_set:polish",
+    "qp.direct:Answer": "qp.direct:KKTPoint",
+    "qp.direct:Subproblem": "qp.direct:ExplicitProblem",
+    "qp.errors:require_memory": "qp.memory:require_memory",
+    "qp.interior:Dense": "qp.interior:ScaledQP",
+    "qp.interior:Map": "qp.newton:Map",
+    "qp.interior:dual": "qp.interior:solve",
+    "qp.interior:primal": "qp.interior:solve",
+    "qp.problem:Problem.shortfall": "qp.problem:Problem.violation",
+    "qp.problem:Solution": "qp.certificate:Solution",
+    "qp.problem:certify": "qp.certificate:certify",
+    "qp.working_set:solve": "qp.solver:solve",
 }
 
 
@@ -71,6 +85,10 @@ def install(package_name: str) -> None:
             sys.modules[path] = target
             parent, _, name = path.rpartition(".")
             _answer_to(import_module(parent), name, target)
+            continue
+        if "." in name:  # a method
+            owner, _, name = name.partition(".")
+            setattr(getattr(import_module(path), owner), name, target)
             continue
         _answer_to(import_module(path), name, target)
         # A package that exports the object under its new name exported it under the old one.

@@ -1,5 +1,6 @@
 """Estimators in scikit-learn's manner. Each checks its input, poses a QP and keeps the result."""
 
+from .. import aliases
 from .binary import HardSVM, SoftSVM
 from .chain import ChainSVM
 from .greedy import AllPairs, OneVsAll
@@ -17,3 +18,5 @@ __all__ = [
     "OneVsAll",
     "SoftSVM",
 ]
+
+aliases.install(__name__)

@@ -1,24 +1,18 @@
-"""What the QP-based models share: the kernel, the solve, the support vectors and prediction."""
+"""What the QP-based models share: the kernel, the support vectors, the warning and prediction."""
 
+import inspect
 import warnings
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 
 from .. import kernels, qp
-from ..kernels.base import as_kernel, count
-from ..qp.spaces import BLOCK
-from .inputs import check_fitted, check_items, check_points, is_table
-
-# scikit-learn's names, with the settings that SVC gives them.
-NAMED = {
-    "linear": kernels.Linear(),
-    "poly": kernels.Polynomial(degree=3, gamma="scale", coef0=0.0),
-    "polynomial": kernels.Polynomial(degree=3, gamma="scale", coef0=0.0),
-    "rbf": kernels.RBF(gamma="scale"),
-}
+from ..qp.certificate import GAP_TOLERANCE
+from ..qp.spaces import BLOCK, MAX_STORED_GRAM
+from ..validation import count, dense
+from .inputs import check_fitted, check_items, check_kernel, check_points, is_table
+from .weights import adapted
 
 
 class KernelModel(BaseEstimator):
@@ -29,9 +23,10 @@ class KernelModel(BaseEstimator):
 
     def set_params(self, **params: Any) -> Self:
         """As in scikit-learn; ``kernel__gamma`` also works when the kernel was given by name."""
-        kernel = params.get("kernel", self.kernel)
         if any(name.startswith("kernel__") for name in params):
-            params["kernel"] = clone(NAMED.get(kernel) if isinstance(kernel, str) else kernel)
+            params["kernel"] = check_kernel(params.get("kernel", self.kernel))
+            if params["kernel"] == "precomputed":
+                raise ValueError("A precomputed kernel has no parameters. Compute K again instead.")
         return super().set_params(**params)
 
     def __sklearn_tags__(self) -> Any:
@@ -51,81 +46,65 @@ class KernelModel(BaseEstimator):
             )
         return self._w
 
-    def _read(self, X: Any, encoded: bool = False) -> Any:
-        """Forget any earlier fit, and check the kernel and the training points.
-
-        If the points will be ``encoded`` before the kernel sees them, they may be anything.
-        """
+    def _check_training_points(self, X: Any, encoded: bool = False) -> Any:
+        """Forget any earlier fit, and check the kernel and X. An ``encoded`` X may be anything."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
-        kernel = self.kernel
-        if not (
-            callable(kernel) or (isinstance(kernel, str) and kernel in [*NAMED, "precomputed"])
-        ):
-            raise ValueError(
-                f"Unknown kernel {kernel!r}. Use 'linear', 'poly', 'rbf', 'precomputed', a kernel "
-                "from lecturelib.kernels, or a function(A, B) that returns the Gram matrix."
-            )
-        if isinstance(kernel, type):
-            raise ValueError(f"The kernel needs its brackets: write kernel={kernel.__name__}().")
-        kernel = as_kernel(kernel) if callable(kernel) else NAMED.get(kernel)
-        self.kernel_: Any = "precomputed" if kernel is None else clone(kernel)
-        if kernel is None or (kernel.needs_vectors and not encoded):
+        self.kernel_ = kernel = check_kernel(self.kernel)
+        if kernel == "precomputed" or (kernel.needs_vectors and not encoded):
             return check_points(self, X, fitting=True)
         parts = [kernel, *kernel.get_params().values()]
         if is_table(X) and not any(getattr(part, "takes_sequences", False) for part in parts):
             return check_points(self, X, fitting=True)
         return check_items(X)
 
-    def _space(self, X: Any) -> qp.VectorSpace | qp.KernelSpace:
-        """Settle the kernel on these points, and hand them over in the form the solver needs."""
+    def _phi(self, X: Any, weights: np.ndarray) -> qp.VectorSpace | qp.KernelSpace:
+        """The points φ(xᵢ): X itself for the linear kernel, and otherwise their kernel values."""
         if self.kernel_ != "precomputed":
-            self.kernel_ = self.kernel_.adapted(X)
+            self.kernel_ = adapted(self.kernel_, X, weights)
         kernel, index = self.kernel_, np.arange(count(X))
-        if kernel == "precomputed" or (not kernel.needs_vectors and count(X) <= 4000):
-            K = _dense(X) if kernel == "precomputed" else kernel(X)
+        if kernel == "precomputed" or (not kernel.needs_vectors and count(X) <= MAX_STORED_GRAM):
+            K = dense(X) if kernel == "precomputed" else kernel(X)
             kernels.check_gram(K)
             K = (K + K.T) / 2
             return qp.KernelSpace(lambda i, j: K[np.ix_(i, j)], index)
-        if not kernel.needs_vectors:  # too many to hold, so its validity is judged on a sample
+        if not kernel.needs_vectors:  # too many to store, so its validity is judged on a sample
             kernels.check_gram(kernel(X[index[:: count(X) // 1000]]))
         elif X.shape[0] * X.shape[1] <= 5e6:
-            X = _dense(X)
+            X = dense(X)
         if type(kernel) is kernels.Linear:
             return qp.VectorSpace(X)
         return qp.KernelSpace(lambda i, j: _finite(kernel(X[i], X[j])), index)
 
-    def _solve(self, problem: qp.Problem) -> qp.Solution:
+    def _report(self, line: str) -> None:
         if self.verbose:
-            return qp.solve(problem, lambda line: print(line, flush=True))
-        return qp.solve(problem)
+            print(line, flush=True)
 
-    def _keep(self, X: Any, solution: qp.Solution, a: np.ndarray) -> None:
+    def _store(self, X: Any, solution: qp.Solution, a: np.ndarray) -> None:
         """Store the model with the coefficients a (n, or n by k), and warn if it is uncertified."""
         self.support_ = np.flatnonzero(a.reshape(len(a), -1).any(axis=1))
         self.support_vectors_ = X[:0] if self.kernel_ == "precomputed" else X[self.support_]
-        self.dual_coef_ = a[self.support_]
-        w = solution.w
+        self.dual_coef_, w = a[self.support_], solution.w
         self._w = w[0] if w is not None and len(w) == 1 else w
         self.margin_ = solution.squared_norm**-0.5 if solution.squared_norm else np.inf
         self.duality_gap_, self.route_ = solution.gap, solution.route
-        if not solution.gap <= 1e-8 and not solution.gap <= (1e-6 if _unscaled(X) else 0):
-            warnings.warn(
-                f"This model is not certified to be the optimum: its duality gap is "
-                f"{solution.gap:.1e}, as rounding errors are too large in this problem. Scale the "
-                "features (StandardScaler), regularise more (a smaller C or a larger lam), or "
-                "choose a less extreme gamma or degree.",
-                qp.UncertifiedWarning,
-                stacklevel=4,
+        self.solver_status_, self.n_iter_ = solution.status, solution.iterations
+        if not (solution.gap <= GAP_TOLERANCE or (solution.gap <= 1e-6 and _unscaled(X))):
+            warn_uncertified(
+                solution,
+                f"its duality gap is {solution.gap:.1e}. Scale the features (StandardScaler), "
+                "regularise more (a smaller C or a larger lam), or choose a less extreme gamma or "
+                "degree, so that rounding errors are smaller.",
             )
 
-    def _queries(self, X: Any) -> Any:
+    def _check_queries(self, X: Any) -> Any:
         check_fitted(self)
         table = hasattr(self, "n_features_in_")
         return check_points(self, X, fitting=False) if table else check_items(X)
 
     def _products(self, X: Any) -> np.ndarray:
         """⟨w, φ(x)⟩ for each x, in blocks, so that memory does not grow with their number."""
+        X = self._check_queries(X)
         if self._w is not None:
             return X @ self._w.T
         if self.kernel_ == "precomputed":
@@ -138,8 +117,16 @@ class KernelModel(BaseEstimator):
         return products
 
 
-def _dense(X: Any) -> Any:
-    return X.toarray() if sparse.issparse(X) else X
+def warn_uncertified(solution: qp.Solution, reason: str) -> None:
+    """Warn at the user's own line, however many wrappers and pipelines lie in between."""
+    callers = (call.frame.f_globals.get("__name__", "") for call in inspect.stack(context=0))
+    ours = "lecturelib.", "sklearn.", "joblib."
+    level = next((i for i, name in enumerate(callers, 1) if not name.startswith(ours)), 1)
+    message = (
+        f"This model is not certified to be the optimum: {reason} cvxopt's status was "
+        f"{solution.status!r} after {solution.iterations} iterations."
+    )
+    warnings.warn(message, qp.UncertifiedWarning, stacklevel=level)
 
 
 def _finite(K: np.ndarray) -> np.ndarray:
@@ -155,5 +142,5 @@ def _unscaled(X: Any) -> bool:
     """Whether some feature exceeds 100 in size, or varies by less than 0.01."""
     if X.dtype == object:
         return False
-    high, low = _dense(X.max(axis=0)), _dense(X.min(axis=0))
+    high, low = dense(X.max(axis=0)), dense(X.min(axis=0))
     return bool(max(high.max(), -low.min()) > 100 or np.any((low < high) & (high - low < 0.01)))

@@ -1,5 +1,7 @@
 """The two-class SVMs: hard margin and soft margin."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Real
 from typing import Any, Self
 
@@ -8,10 +10,11 @@ from scipy import sparse
 from sklearn.base import ClassifierMixin
 
 from .. import kernels, qp
-from ..kernels.base import count, positive
 from ..qp.separation import too_close
+from ..validation import count, positive
 from .base import KernelModel
 from .inputs import check_bias, check_labels, check_lam
+from .weights import check_weights, class_weights
 
 
 class _BinarySVM(ClassifierMixin, KernelModel):
@@ -24,44 +27,41 @@ class _BinarySVM(ClassifierMixin, KernelModel):
 
     def decision_function(self, X: Any) -> np.ndarray:
         """f(x) = ⟨w, φ(x)⟩ + b for each row. It is positive on the side of ``classes_[1]``."""
-        return self._products(self._queries(X)) + self.intercept_
+        return self._products(X) + self.intercept_
 
     def predict(self, X: Any) -> np.ndarray:
-        """The class on whose side of the boundary each row lies."""
+        """The class on whose side of the decision boundary each row lies."""
         positive_side = self.decision_function(X) > 0
         return self.classes_[positive_side.astype(int)]
 
-    def _read_signs(self, y: Any, n: int) -> np.ndarray:
-        self.classes_, index = check_labels(y, n)
+    def _check_data(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[Any, Any, np.ndarray]:
+        """The points, their labels as −1 and +1, and their weights."""
+        X = self._check_training_points(X)
+        weights = check_weights(sample_weight, count(X))
+        self.classes_, index = check_labels(y, count(X), weights)
         if len(self.classes_) > 2:
             raise ValueError(
                 f"Only binary classification is supported. y holds {len(self.classes_)} classes, "
                 f"and {type(self).__name__} separates two. Use MulticlassSVM(), or wrap this "
                 "model in OneVsAll(...) or AllPairs(...)."
             )
-        return 2.0 * index - 1
+        return X, 2.0 * index - 1, weights
 
-    def _fit(self, X: Any, y: np.ndarray, C: np.ndarray) -> float:
-        """Solve the sum form with a price C for each point, and return its objective."""
-        problem = qp.Problem.signed(self._space(X), y, np.ones(len(y)), C, check_bias(self.bias))
+    @contextmanager
+    def _explaining_overlap(self, X: Any, y: np.ndarray) -> Iterator[None]:
+        """If the hard margin has no solution, say why in terms of the training points."""
         try:
-            solution = self._solve(problem)
+            yield
         except (qp.NotSeparableError, qp.TooCloseToTellError) as error:
             # Under the RBF kernel only equal points meet; any other overlap is a rounding error.
             doubted = self.kernel_ != "precomputed" and self.kernel_.separates_distinct_points()
             if isinstance(error, qp.NotSeparableError) and not doubted:
                 raise self._not_separable(X, y, error.rows, error.weights) from None
-            if (twins := _twins(X, y)) is None:
+            if (pair := _contradictory_pair(X, y)) is None:
                 raise too_close() from None
-            raise self._not_separable(X, y, twins, np.array([0.5, 0.5])) from None
-        self.alpha_, self.slack_ = solution.alpha, solution.slack
-        self.intercept_ = float(solution.b.sum())
-        self._keep(X, solution, solution.alpha * y)
-        return solution.primal
+            raise self._not_separable(X, y, pair, np.array([0.5, 0.5])) from None
 
-    def _not_separable(
-        self, X: Any, y: np.ndarray, rows: np.ndarray, weights: np.ndarray
-    ) -> qp.NotSeparableError:
+    def _not_separable(self, X: Any, y: Any, rows: np.ndarray, weights: np.ndarray) -> Exception:
         point, where = None, "a point of the kernel's feature space"
         weights = 2 * weights if self.bias else weights
         if type(self.kernel_) is kernels.Linear:
@@ -81,10 +81,10 @@ class _BinarySVM(ClassifierMixin, KernelModel):
         return error
 
 
-def _twins(X: Any, y: np.ndarray) -> np.ndarray | None:
-    """Two equal points with opposite labels, which no kernel can separate."""
+def _contradictory_pair(X: Any, y: np.ndarray) -> np.ndarray | None:
+    """Two equal points with opposite labels, which no kernel can separate. y = 0 is left out."""
     seen: dict[Any, int] = {}
-    for i in range(count(X)):
+    for i in np.flatnonzero(y):
         x = X[[i]].toarray() if sparse.issparse(X) else X[i]
         first = seen.setdefault((x + 0.0).tobytes() if isinstance(x, np.ndarray) else repr(x), i)
         if y[first] != y[i]:
@@ -93,10 +93,13 @@ def _twins(X: Any, y: np.ndarray) -> np.ndarray | None:
 
 
 class HardSVM(_BinarySVM):
-    """The maximum-margin classifier: minimise ½‖w‖² subject to yᵢ(⟨w, φ(xᵢ)⟩ + b) ≥ 1.
+    """The maximum-margin classifier. cvxopt solves its quadratic program (QP)::
 
-    The parameters and the fitted attributes are those of ``SoftSVM``, and ``objective_`` is ½‖w‖².
-    If no boundary separates the classes, ``fit`` raises ``NotSeparableError`` with the evidence.
+        minimise    ½‖w‖²
+        subject to  yᵢ(⟨w, φ(xᵢ)⟩ + b) ≥ 1  for each point i
+
+    With the linear kernel, φ(x) = x. The parameters and the fitted attributes are those of
+    ``SoftSVM``. If no hyperplane separates the classes, ``fit`` raises ``NotSeparableError``.
 
     Examples
     --------
@@ -109,26 +112,37 @@ class HardSVM(_BinarySVM):
         self.kernel, self.bias, self.verbose = kernel, bias, verbose
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Find the widest street between the two classes."""
-        X = self._read(X)
-        y, self.C_ = self._read_signs(y, count(X)), np.inf
-        self.objective_ = self._fit(X, y, np.full(len(y), np.inf))
+        """Find the separating hyperplane with the largest margin."""
+        X, y, weights = self._check_data(X, y)
+        phi, bias, self.C_ = self._phi(X, weights), check_bias(self.bias), np.inf
+
+        # yᵢ(⟨w, φ(xᵢ)⟩ + b) ≥ m − ξᵢ with m = 1. An infinite C allows no slack, so each ξᵢ is 0.
+        problem = qp.Problem.signed(phi, y, m=1, C=np.inf, bias=bias)
+        with self._explaining_overlap(X, y):
+            solution = qp.solve(problem, self._report)  # this calls cvxopt
+
+        self._store(X, solution, a=solution.alpha * y)
+        self.alpha_, self.slack_ = solution.alpha, solution.slack
+        self.intercept_, self.objective_ = float(solution.b.sum()), solution.primal
         return self
 
 
 class SoftSVM(_BinarySVM):
-    """The soft-margin classifier, with slacks ξᵢ = max(0, 1 − yᵢ(⟨w, φ(xᵢ)⟩ + b)).
+    """The soft-margin classifier. cvxopt solves its quadratic program (QP)::
 
-    One problem has three scalings. Give at most one of these; none means ``C=1``::
+        minimise    ½‖w‖² + C Σ ξᵢ
+        subject to  yᵢ(⟨w, φ(xᵢ)⟩ + b) ≥ 1 − ξᵢ  and  ξᵢ ≥ 0  for each point i
 
-        C        minimise  ½‖w‖² + C Σ ξᵢ
-        C_mean   minimise  ½‖w‖² + (C_mean / n) Σ ξᵢ      C = C_mean / n
-        lam      minimise  λ‖w‖² + (1 / n) Σ ξᵢ           C = 1 / (2 λ n)
+    With the linear kernel, φ(x) = x. Give at most one of ``C``, ``C_mean`` and ``lam``.
 
     Parameters
     ----------
-    C, C_mean, lam : float, optional
-        The price of slack, or of ‖w‖². ``C=inf`` is the hard margin.
+    C : float, optional
+        The regularisation parameter of the sum form above, 1 by default. ``inf`` is a hard margin.
+    C_mean : float, optional
+        That of the mean form, ½‖w‖² + (C_mean / n) Σ ξᵢ. So C = C_mean / n.
+    lam : float, optional
+        That of the lambda form, λ‖w‖² + (1 / n) Σ ξᵢ. So C = 1 / (2 λ n).
     kernel : Kernel, str or function
         A kernel from ``lecturelib.kernels``; "linear", "poly", "rbf" or "precomputed"; or a
         ``function(A, B)`` that returns the Gram matrix.
@@ -141,18 +155,36 @@ class SoftSVM(_BinarySVM):
 
     Attributes
     ----------
-    coef_, intercept_ : ndarray of shape (d,), float
-        w (for the linear kernel only) and b.
-    alpha_, slack_ : ndarray of shape (n,)
-        Each point's multiplier in the sum form, exactly 0 off the support, and its ξ.
-    support_, support_vectors_, dual_coef_ : ndarray
-        The rows with α > 0, those points, and their aᵢ = αᵢyᵢ.
-    margin_, objective_ : float
-        1 / ‖w‖, and the minimum in the form that you asked for.
+    coef_ : ndarray of shape (d,)
+        w, for the linear kernel only.
+    intercept_ : float
+        b.
+    slack_ : ndarray of shape (n,)
+        Each point's ξ.
+    margin_ : float
+        1 / ‖w‖.
+    objective_ : float
+        The minimum, in the form that you asked for.
+    alpha_ : ndarray of shape (n,)
+        Each point's Lagrange multiplier α in the sum form (chapter 9).
+    support_ : ndarray
+        The rows with α > 0. For all others α is exactly 0.
+    support_vectors_ : ndarray
+        The points in those rows.
+    dual_coef_ : ndarray
+        Their coefficients aᵢ = αᵢyᵢ in w = Σ aᵢ φ(xᵢ).
     duality_gap_ : float
-        (primal − dual) / primal for this model: a proof of how near to the optimum it is.
-    C_, kernel_, route_
-        C in the sum form, the kernel as it was used, and whether "primal" or "dual" was solved.
+        A proof of optimality: ``objective_`` exceeds the true minimum by at most this fraction.
+    C_ : float
+        C in the sum form.
+    kernel_ : Kernel
+        The kernel as it was used.
+    route_ : str
+        "primal" or "dual", the form that cvxopt solved; "first-order" if it was too large for that.
+    solver_status_ : str
+        The status of the solver's last run, normally "optimal".
+    n_iter_ : int
+        The iterations of that run.
 
     Examples
     --------
@@ -176,21 +208,30 @@ class SoftSVM(_BinarySVM):
         self.kernel, self.bias, self.class_weight = kernel, bias, class_weight
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Find the street that best trades its width against the slack that it needs."""
-        X = self._read(X)
-        y = self._read_signs(y, count(X))
-        self.C_ = self._sum_form(len(y))
-        objective = self._fit(X, y, self.C_ * self._weights(y))
-        self.objective_ = objective if self.lam is None else 2 * self.lam * objective
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Pose the QP and solve it. A ``sample_weight`` of 2 counts a point twice, 0 not at all."""
+        X, y, weights = self._check_data(X, y, sample_weight)
+        phi, bias = self._phi(X, weights), check_bias(self.bias)
+        self.C_ = self._sum_form(n=float(weights.sum()))
+
+        # Minimise ½‖w‖² + Σ Cᵢξᵢ subject to yᵢ(⟨w, φ(xᵢ)⟩ + b) ≥ m − ξᵢ and ξᵢ ≥ 0, with m = 1.
+        problem = qp.Problem.signed(phi, y, m=1, C=self._C_of_each_point(y, weights), bias=bias)
+        with self._explaining_overlap(X, y * (weights > 0)):  # possible only if C is infinite
+            solution = qp.solve(problem, self._report)  # this calls cvxopt
+
+        self._store(X, solution, a=solution.alpha * y)
+        self.alpha_, self.slack_ = solution.alpha, solution.slack
+        self.intercept_ = float(solution.b.sum())
+        self.objective_ = solution.primal if self.lam is None else 2 * self.lam * solution.primal
         return self
 
-    def _sum_form(self, n: int) -> float:
+    def _sum_form(self, n: float) -> float:
+        """C, from whichever of the three regularisation parameters was given."""
         forms = {"C": self.C, "C_mean": self.C_mean, "lam": self.lam}
         given = {name: value for name, value in forms.items() if value is not None} or {"C": 1.0}
         if len(given) > 1:
             raise ValueError(
-                f"Got {' and '.join(given)}, which are scalings of the same setting: "
+                f"Got {' and '.join(given)}, which are scalings of the same hyperparameter: "
                 "C = C_mean / n = 1 / (2 · lam · n). Give only one of them."
             )
         [(name, value)] = given.items()
@@ -205,14 +246,10 @@ class SoftSVM(_BinarySVM):
             return np.inf
         return positive(name, value) / (n if name == "C_mean" else 1)
 
-    def _weights(self, y: np.ndarray) -> np.ndarray:
-        index, labels = (y > 0).astype(int), self.classes_.tolist()
-        if self.class_weight == "balanced":
-            return (len(y) / (2 * np.bincount(index)))[index]
-        weights = {} if self.class_weight is None else self.class_weight
-        if not isinstance(weights, dict) or not set(weights) <= set(labels):
-            raise ValueError(
-                f"class_weight must be 'balanced' or a dict whose keys are among the classes "
-                f"{labels}; got {self.class_weight!r}."
-            )
-        return np.array([positive("A class weight", weights.get(c, 1)) for c in labels])[index]
+    def _C_of_each_point(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Cᵢ is C, times the point's weight and that of its class."""
+        index = (y > 0).astype(int)
+        factors = class_weights(
+            self.class_weight, self.classes_.tolist(), np.bincount(index, weights)
+        )
+        return np.where(weights > 0, self.C_, 0) * weights * factors[index]

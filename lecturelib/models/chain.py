@@ -1,6 +1,5 @@
 """The structured SVM for chains: a label for each position, all chosen together."""
 
-import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +7,11 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 
 from .. import qp
+from ..qp.certificate import GAP_TOLERANCE
+from ..validation import dense
+from .base import warn_uncertified
 from .inputs import check_fitted, check_labels, check_lam, check_points
+from .weights import check_weights
 
 MOST_ROUNDS = 200
 
@@ -33,9 +36,10 @@ def viterbi(scores: np.ndarray, transitions: np.ndarray) -> np.ndarray:
 
 
 class ChainSVM(BaseEstimator):
-    """Label a sequence x by argmax_y ⟨w, Ψ(x, y)⟩, with the w that minimises::
+    """Label a sequence by argmax_y ⟨w, Ψ(x, y)⟩. cvxopt solves its quadratic program (QP)::
 
-        λ‖w‖² + (1/n) Σᵢ max_y′ [Δ(y′, yᵢ) + ⟨w, Ψ(xᵢ, y′) − Ψ(xᵢ, yᵢ)⟩]
+        minimise    λ‖w‖² + (1/n) Σ ξᵢ
+        subject to  ⟨w, Ψ(xᵢ, yᵢ) − Ψ(xᵢ, y′)⟩ ≥ Δ(y′, yᵢ) − ξᵢ  for each i and labelling y′
 
     Here ⟨w, Ψ(x, y)⟩ = Σₜ ⟨coef_[yₜ], xₜ⟩ + Σₜ transitions_[yₜ₋₁, yₜ], and Δ counts the positions
     at which two labellings differ. X is a list of arrays, each with a row of d features for each
@@ -44,16 +48,18 @@ class ChainSVM(BaseEstimator):
     Parameters
     ----------
     lam : float
-        λ.
+        The regularisation parameter λ.
     verbose : bool
         Print a line for each round of cutting planes.
 
     Attributes
     ----------
-    coef_, transitions_ : ndarray of shapes (k, d) and (k, k)
-        The two parts of w, in the order of ``classes_``.
-    slack_, objective_, duality_gap_
-        As in ``MulticlassSVM``, and over all labellings, not only those that the QP held.
+    coef_ : ndarray of shape (k, d)
+        The weights of each label, in the order of ``classes_``.
+    transitions_ : ndarray of shape (k, k)
+        The weight of each label followed by each other.
+    slack_ : ndarray of shape (n,)
+        Each sequence's ξ. Like ``objective_`` and ``duality_gap_``, it covers all labellings.
     history_ : dict of arrays
         After each round: how many "constraints" the QP held, and the "lower" and "upper" bounds
         on the optimum.
@@ -68,43 +74,44 @@ class ChainSVM(BaseEstimator):
     def __init__(self, lam: float = 0.01, *, verbose: bool = False) -> None:
         self.lam, self.verbose = lam, verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Cutting planes: add each sequence's worst constraint and solve, until none is new."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Cutting planes: add each sequence's most violated constraint, solve, and repeat."""
         self.__dict__.pop("objective_", None)
         lam, X = check_lam(self.lam), self._sequences(X, fitting=True)
-        labels = _join(y, X)
-        self.classes_, index = check_labels(labels, len(labels))
-        y = np.split(index, np.cumsum([len(x) for x in X])[:-1])
-        n, k, d = len(X), len(self.classes_), self.n_features_in_
+        labels, lengths = _join(y, X), [len(x) for x in X]
+        weights = check_weights(sample_weight, len(X))
+        self.classes_, index = check_labels(labels, len(labels), np.repeat(weights, lengths))
+        y, C = np.split(index, np.cumsum(lengths)[:-1]), weights / (2 * lam * weights.sum())
+        k, d = len(self.classes_), self.n_features_in_
 
         planes: dict[tuple, tuple] = {}  # (i, y′) ↦ (Ψ(xᵢ, yᵢ) − Ψ(xᵢ, y′), Δ(y′, yᵢ), i)
         w, lower, history = np.zeros(k * d + k * k), 0.0, []
         for round_ in range(MOST_ROUNDS + 1):
             self.coef_, self.transitions_ = w[: k * d].reshape(k, d), w[k * d :].reshape(k, k)
-            held, self.slack_ = len(planes), np.zeros(n)
-            for i, (x, truth) in enumerate(zip(X, y, strict=True)):
-                rival = viterbi(x @ self.coef_.T + 1 - np.eye(k)[truth], self.transitions_)
-                v, cost = _psi(x, truth, k) - _psi(x, rival, k), np.sum(rival != truth)
+            known, self.slack_ = len(planes), np.zeros(len(X))
+            for i in np.flatnonzero(weights):
+                worst = viterbi(X[i] @ self.coef_.T + 1 - np.eye(k)[y[i]], self.transitions_)
+                v, cost = _psi(X[i], y[i], k) - _psi(X[i], worst, k), np.sum(worst != y[i])
                 self.slack_[i] = max(cost - w @ v, 0.0)
                 if cost:
-                    planes[i, *rival.tolist()] = v, cost, i
-            upper = float(lam * w @ w + self.slack_.mean())
-            history.append((held, lower, upper))
+                    planes[i, *worst.tolist()] = v, float(cost), i
+            upper = float(lam * w @ w + np.average(self.slack_, weights=weights))
+            history.append((known, lower, upper))
             gap = abs(upper - lower) / upper
             if self.verbose:
-                print(f"round {round_}: {held:,} constraints, gap {gap:.1e}", flush=True)
-            if len(planes) == held or gap < 1e-11 or round_ == MOST_ROUNDS:
+                print(f"round {round_}: {known:,} constraints, gap {gap:.1e}", flush=True)
+            if len(planes) == known or gap < 1e-11 or round_ == MOST_ROUNDS:
                 break
-            w, lower = _solve(list(planes.values()), lam, n)
+            solution = qp.solve(_problem(list(planes.values()), C))  # this calls cvxopt
+            # Its multipliers, with 0 for every other labelling, are feasible in the full dual.
+            w, lower = np.asarray(solution.w)[0], 2 * lam * solution.primal * (1 - solution.gap)
 
         columns = map(np.array, zip(*history[1:], strict=True))
         self.history_ = dict(zip(("constraints", "lower", "upper"), columns, strict=True))
-        if not gap <= 1e-8:
-            warnings.warn(
-                f"This model is not certified to be the optimum: after {round_} rounds its duality "
-                f"gap is {gap:.1e}. Scale the features, raise lam, or split long sequences.",
-                qp.UncertifiedWarning,
-                stacklevel=2,
+        if not gap <= GAP_TOLERANCE:
+            advice = "Scale the features, raise lam, or split long sequences."
+            warn_uncertified(
+                solution, f"after {round_} rounds its duality gap is {gap:.1e}. {advice}"
             )
         self.duality_gap_, self.objective_ = gap, upper
         return self
@@ -130,20 +137,17 @@ class ChainSVM(BaseEstimator):
                     f"X must be a list of sequences, each an array of shape (positions, features); "
                     f"for a single one, write [x]. In sequence {i}: {error}"
                 ) from None
-            checked.append(x.toarray() if sparse.issparse(x) else x)
+            checked.append(dense(x))
         if not checked:
             raise ValueError("X holds no sequences. Give a list of sequences, at least one.")
         return checked
 
 
-def _solve(planes: list[tuple], lam: float, n: int) -> tuple[np.ndarray, float]:
-    """The best w under these constraints alone, and a lower bound on the optimum under all."""
-    V, m, group = map(np.array, zip(*planes, strict=True))
+def _problem(planes: list[tuple], C: np.ndarray) -> qp.Problem:
+    """The QP with only these constraints ⟨w, v⟩ ≥ m − ξᵢ, each given as (v, m, i)."""
+    V, m, i = map(np.array, zip(*planes, strict=True))
     rows, no_bias = sparse.eye_array(len(m), format="csr"), np.zeros((len(m), 0))
-    C, kind = np.full(n, 1 / (2 * lam * n)), np.zeros_like(group)
-    found = qp.solve(qp.Problem(qp.VectorSpace(V), rows, no_bias, m.astype(float), group, C, kind))
-    # These multipliers, with 0 for every other labelling, are feasible in the full dual.
-    return np.asarray(found.w).ravel(), 2 * lam * found.primal * (1 - found.gap)
+    return qp.Problem(qp.VectorSpace(V), rows, no_bias, m, group=i, C=C, kind=np.zeros_like(i))
 
 
 def _psi(x: np.ndarray, y: np.ndarray, k: int) -> np.ndarray:

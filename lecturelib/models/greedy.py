@@ -8,10 +8,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clo
 from sklearn.utils import _safe_indexing, get_tags
 
 from .. import qp
-from ..kernels.base import count
+from ..qp.errors import renumbering
+from ..validation import count
 from .base import KernelModel
 from .inputs import check_fitted, check_labels
 from .multilabel import check_indicators, is_matrix
+from .weights import check_weights
 
 
 class ScoresEachClass(ClassifierMixin):
@@ -52,7 +54,19 @@ class _Greedy(MetaEstimatorMixin, ScoresEachClass, BaseEstimator):
     def feature_names_in_(self) -> np.ndarray:
         return self.estimators_[0].feature_names_in_
 
-    def _read(self, X: Any) -> Any:
+    @property
+    def coef_(self) -> np.ndarray:
+        """Each binary classifier's w, as a row. They exist only for the linear kernel."""
+        check_fitted(self)
+        return np.vstack([binary.coef_ for binary in self.estimators_])
+
+    @property
+    def intercept_(self) -> np.ndarray:
+        """Each binary classifier's b."""
+        check_fitted(self)
+        return np.hstack([binary.intercept_ for binary in self.estimators_])
+
+    def _check_training_points(self, X: Any) -> Any:
         """Forget any earlier fit, and return X in a form whose rows can be selected."""
         self.__dict__.pop("estimators_", None)
         if isinstance(self.estimator, type) or not hasattr(self.estimator, "decision_function"):
@@ -62,27 +76,29 @@ class _Greedy(MetaEstimatorMixin, ScoresEachClass, BaseEstimator):
             )
         if isinstance(getattr(self.estimator, "class_weight", None), dict):
             raise ValueError(
-                "Each member has its own two classes, so a class_weight dict cannot name them. "
-                "Use class_weight='balanced', or MulticlassSVM with a cost matrix."
+                "Each binary classifier has its own two classes, so a class_weight dict cannot "
+                "name them. Use class_weight='balanced', or MulticlassSVM with a cost matrix."
             )
         if hasattr(X, "tocsr"):
             return X.tocsr()
         return X if hasattr(X, "__getitem__") else np.asarray(X)
 
-    def _member(self, X: Any, positive: np.ndarray, task: str, rows: np.ndarray) -> Any:
+    def _fit_binary(self, X: Any, positive: np.ndarray, weights: np.ndarray, task: str) -> Any:
+        """A copy of ``estimator``, fitted with the ``positive`` points as +1 and the rest as −1."""
+        weighted = {} if np.all(weights == 1) else {"sample_weight": weights}
         try:
-            return clone(self.estimator).fit(X, np.where(positive, 1, -1))
+            return clone(self.estimator).fit(X, np.where(positive, 1, -1), **weighted)
         except qp.NotSeparableError as error:
             error.add_note(f"This was the task {task}; the rows above count within that task.")
-            error.rows = rows[error.rows]
             raise
 
 
 class OneVsAll(_Greedy):
-    """k classifiers, each for one class against all the others. The most confident one wins.
+    """k classifiers, each for one class against all the others. The highest score wins.
 
+    Each is a copy of ``estimator``. With ``SoftSVM``, cvxopt solves that model's QP k times.
     If y is a matrix of 0s and 1s with a column for each label, a point may have several labels or
-    none. Nothing then has to win: each classifier answers for its own column.
+    none, and each classifier predicts its own column.
 
     Attributes
     ----------
@@ -96,17 +112,17 @@ class OneVsAll(_Greedy):
     array(['c'], dtype='<U1')
     """
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit k classifiers, each on all n points."""
-        X = self._read(X)
-        self.multilabel_ = is_matrix(y)
+        X = self._check_training_points(X)
+        self.multilabel_, weights = is_matrix(y), check_weights(sample_weight, count(X))
         if self.multilabel_:
             self.classes_, has = check_indicators(y, count(X))
         else:
-            self.classes_, y = check_labels(y, count(X))
+            self.classes_, y = check_labels(y, count(X), weights)
             has = y[:, None] == np.arange(len(self.classes_))
         self.estimators_ = [
-            self._member(X, has[:, c], f"{label} against the rest", np.arange(len(has)))
+            self._fit_binary(X, has[:, c], weights, f"{label} against the rest")
             for c, label in enumerate(self.classes_)
         ]
         return self
@@ -124,16 +140,20 @@ class OneVsAll(_Greedy):
     def class_scores(self, X: Any) -> np.ndarray:
         """Each classifier's f(x): an array of shape (n, k)."""
         check_fitted(self)
-        return np.column_stack([member.decision_function(X) for member in self.estimators_])
+        return np.column_stack([binary.decision_function(X) for binary in self.estimators_])
 
 
 class AllPairs(_Greedy):
     """k(k − 1)/2 classifiers, one for each pair of classes. They vote, and confidence breaks ties.
 
+    Each is a copy of ``estimator``. With ``SoftSVM``, cvxopt solves that model's QP for each pair.
+
     Attributes
     ----------
-    pairs_, estimators_ : list
-        The pairs of labels, and a fitted copy of ``estimator`` for each, with the second as +1.
+    pairs_ : list
+        The pairs of labels.
+    estimators_ : list
+        A fitted copy of ``estimator`` for each pair, with the second label as +1.
 
     Examples
     --------
@@ -142,46 +162,49 @@ class AllPairs(_Greedy):
     array([[0, 2, 1]])
     """
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit a classifier for each pair, on the points of those two classes alone."""
-        X = self._read(X)
-        if isinstance(self.estimator, KernelModel):
-            clone(self.estimator)._read(X)  # so that a bad row is named by its place in all of X
-        self.classes_, y = check_labels(y, count(X))
+        X = self._check_training_points(X)
+        if isinstance(self.estimator, KernelModel):  # name a bad row by its place in all of X
+            clone(self.estimator)._check_training_points(X)
+        weights = check_weights(sample_weight, count(X))
+        self.classes_, y = check_labels(y, count(X), weights)
         self.pairs_ = list(combinations(self.classes_.tolist(), 2))
-        self._columns, members = [], []
+        self._columns, fitted = [], []
         if get_tags(self).input_tags.pairwise and np.shape(X) != (len(y), len(y)):
             raise ValueError(f"The Gram matrix of n points is n by n; got shape {np.shape(X)}.")
         for (i, j), (first, second) in zip(self._positions(), self.pairs_, strict=True):
             rows = np.flatnonzero((y == i) | (y == j))
             self._columns.append(rows if get_tags(self).input_tags.pairwise else None)
             part = _take_columns(_safe_indexing(X, rows), self._columns[-1])
-            members.append(self._member(part, y[rows] == j, f"{second} against {first}", rows))
-        self.estimators_ = members
+            with renumbering(rows):
+                task = f"{second} against {first}"
+                fitted.append(self._fit_binary(part, y[rows] == j, weights[rows], task))
+        self.estimators_ = fitted
         return self
 
     def votes(self, X: Any) -> np.ndarray:
-        """How many of its k − 1 duels each class wins: an array of shape (n, k)."""
-        return self._duels(X)[0]
+        """How many pairwise classifiers vote for each class: an array of shape (n, k)."""
+        return self._votes_and_confidence(X)[0]
 
     def class_scores(self, X: Any) -> np.ndarray:
-        """The votes, plus each class's summed confidence squeezed to under a third of a vote."""
-        votes, confidence = self._duels(X)
+        """The votes, plus each class's summed confidence scaled to under a third of a vote."""
+        votes, confidence = self._votes_and_confidence(X)
         return votes + confidence / (3 * (1 + np.abs(confidence)))
 
     def _positions(self) -> list[tuple[int, int]]:
         return list(combinations(range(len(self.classes_)), 2))
 
-    def _duels(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+    def _votes_and_confidence(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         check_fitted(self)
-        duels = zip(self.estimators_, self._columns, strict=True)
-        f = np.column_stack([m.decision_function(_take_columns(X, rows)) for m, rows in duels])
+        pairs = zip(self.estimators_, self._columns, strict=True)
+        f = np.column_stack([svm.decision_function(_take_columns(X, own)) for svm, own in pairs])
         first, second = np.eye(len(self.classes_), dtype=int)[np.transpose(self._positions())]
         return (f > 0) @ second + (f <= 0) @ first, f @ (second - first)
 
 
 def _take_columns(K: Any, columns: np.ndarray | None) -> Any:
-    """A precomputed Gram matrix has a column for each training point, and a member knows few."""
-    return (
-        K if columns is None else (K.tocsr() if hasattr(K, "tocsr") else np.asarray(K))[:, columns]
-    )
+    """A precomputed Gram matrix has a column for each training point. Keep a pair's own."""
+    if columns is None:
+        return K
+    return (K.tocsr() if hasattr(K, "tocsr") else np.asarray(K))[:, columns]

@@ -1,4 +1,4 @@
-"""Checks on what a student passes in, with errors that name the cause and the mend."""
+"""Checks on what a student passes in, with errors that name the cause and the remedy."""
 
 from numbers import Real
 from typing import Any
@@ -6,11 +6,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import column_or_1d, validate_data
 
+from .. import kernels
+from ..kernels.base import as_kernel
 from ..validation import canonical, count, dense, positive
+
+# scikit-learn's names, with the hyperparameters that SVC gives them.
+NAMED = {
+    "linear": kernels.Linear(),
+    "poly": kernels.Polynomial(degree=3, gamma="scale", coef0=0.0),
+    "polynomial": kernels.Polynomial(degree=3, gamma="scale", coef0=0.0),
+    "rbf": kernels.RBF(gamma="scale"),
+}
 
 
 def check_fitted(model: Any) -> None:
@@ -20,8 +31,22 @@ def check_fitted(model: Any) -> None:
         )
 
 
+def check_kernel(kernel: Any) -> Any:
+    """A ``Kernel`` of the model's own, or "precomputed"."""
+    if isinstance(kernel, type):
+        raise ValueError(f"The kernel needs its brackets: write kernel={kernel.__name__}().")
+    if callable(kernel):
+        return clone(as_kernel(kernel))
+    if isinstance(kernel, str) and kernel in [*NAMED, "precomputed"]:
+        return clone(NAMED[kernel]) if kernel in NAMED else kernel
+    raise ValueError(
+        f"Unknown kernel {kernel!r}. Use 'linear', 'poly', 'rbf', 'precomputed', a kernel "
+        "from lecturelib.kernels, or a function(A, B) that returns the Gram matrix."
+    )
+
+
 def check_items(X: Any) -> np.ndarray:
-    """Strings, graphs or any other things, as an array of objects."""
+    """Strings, graphs or any other items, as an array of objects."""
     if isinstance(X, pd.DataFrame):
         raise ValueError(
             f"This kernel compares whole items, and X is a table with the columns {list(X)}. "
@@ -46,14 +71,14 @@ def check_points(model: Any, X: Any, fitting: bool) -> Any:
         )
     except ValueError as error:
         if "could not convert string" in str(error):
-            mend = "X must hold numbers. Drop the text columns, or encode them (OneHotEncoder)."
+            advice = "X must hold numbers. Drop the text columns, or encode them (OneHotEncoder)."
         elif "is expecting" in str(error) or "feature names should match" in str(error):
-            mend = "Give the same columns, in the same order, as the model was fitted on."
+            advice = "Give the same columns, in the same order, as the model was fitted on."
         elif "inhomogeneous" in str(error):
-            mend = "The rows of X differ in length. Every point needs the same features."
+            advice = "The rows of X differ in length. Every point needs the same features."
         else:
             raise
-        raise ValueError(f"{str(error).rstrip('.')}. {mend}") from None
+        raise ValueError(f"{str(error).rstrip('.')}. {advice}") from None
     if not np.isfinite(X.data if sparse.issparse(X) else X).all():
         entries = sparse.coo_array(X)
         first = np.argmin(np.isfinite(entries.data))
@@ -102,10 +127,13 @@ def check_targets(y: Any, n: int) -> np.ndarray:
     return y
 
 
-def check_labels(y: Any, n: int) -> tuple[np.ndarray, np.ndarray]:
-    """The classes in sorted order, and for each point the position of its class among them."""
+def check_labels(y: Any, n: int, weights: Any = None) -> tuple[np.ndarray, np.ndarray]:
+    """The classes in sorted order, and for each point the position of its class among them.
+
+    A class whose points all have weight 0 is left out, and their positions mean nothing.
+    """
     y = check_targets(y, n)
-    classes, index = np.unique(y, return_inverse=True)
+    classes = np.unique(y if weights is None else y[weights > 0])
     if len(classes) > 2 and y.dtype.kind == "f" and type_of_target(classes) == "continuous":
         raise ValueError(
             "Unknown label type: y looks continuous, and a classifier needs classes. Cut the "
@@ -118,7 +146,7 @@ def check_labels(y: Any, n: int) -> tuple[np.ndarray, np.ndarray]:
             f"y holds only one class, {classes.tolist()[0]!r}, so there is nothing to separate. "
             "Include points of another class (split with stratify=y), or use OneClassSVM."
         )
-    return classes, index
+    return classes, np.searchsorted(classes[:-1], y)
 
 
 def check_lam(lam: Any) -> float:

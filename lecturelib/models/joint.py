@@ -7,23 +7,27 @@ import numpy as np
 from scipy import sparse
 
 from .. import qp
-from ..kernels.base import count
 from ..losses import check_cost
-from ..qp.errors import require_memory
+from ..qp.memory import require_memory
+from ..validation import count, dense
 from .base import KernelModel
 from .greedy import ScoresEachClass
 from .inputs import check_bias, check_labels, check_lam
+from .weights import check_weights
 
 
 class MulticlassSVM(ScoresEachClass, KernelModel):
-    """Predict argmax_y ⟨w, Ψ(x, y)⟩, with the w that minimises::
+    """Predict argmax_y ⟨w, Ψ(x, y)⟩. cvxopt solves its quadratic program (QP)::
 
-        λ‖w‖² + (1/n) Σᵢ max_y′ [Δ(y′, yᵢ) + ⟨w, Ψ(xᵢ, y′) − Ψ(xᵢ, yᵢ)⟩]
+        minimise    λ‖w‖² + (1/n) Σ ξᵢ
+        subject to  ⟨w, Ψ(xᵢ, yᵢ) − Ψ(xᵢ, y′)⟩ ≥ Δ(y′, yᵢ) − ξᵢ  for each point i and class y′
+
+    The parameters and attributes that are not listed here are those of ``SoftSVM``.
 
     Parameters
     ----------
     lam : float
-        λ.
+        The regularisation parameter λ.
     cost : array of shape (k, k), optional
         Δ, as ``cost[predicted, actual]`` in the order of ``classes_``. The default is zero-one.
     psi : function, optional
@@ -33,19 +37,17 @@ class MulticlassSVM(ScoresEachClass, KernelModel):
         As in ``SoftSVM``. It compares points or, if ``psi`` is given, the vectors Ψ(x, y).
     bias : bool
         Whether each class's score has an offset. These are not penalised, and they sum to 0.
-    verbose : bool
-        Print a line for each round of a large fit.
 
     Attributes
     ----------
-    coef_, intercept_ : ndarray
-        A row of weights for each class (with ``psi``, the one vector w), and the k offsets.
-    class_alpha_, alpha_ : ndarray of shapes (n, k) and (n,)
-        The multiplier of each point against each wrong class in the sum form, and their total.
-    support_, support_vectors_, dual_coef_ : ndarray
-        The rows with α > 0, those points, and the a[i, y] in w = Σ a[i, y] Ψ(xᵢ, y).
-    slack_, margin_, objective_, duality_gap_, C_, kernel_, route_
-        As in ``SoftSVM``.
+    coef_ : ndarray of shape (k, d)
+        A row of weights for each class. With ``psi``, the one vector w.
+    intercept_ : ndarray of shape (k,)
+        The offsets.
+    class_alpha_ : ndarray of shape (n, k)
+        Each point's multiplier against each wrong class, in the sum form. ``alpha_`` is their sum.
+    dual_coef_ : ndarray
+        The a[i, y] in w = Σ a[i, y] Ψ(xᵢ, y), with a row for each support vector.
 
     Examples
     --------
@@ -67,12 +69,16 @@ class MulticlassSVM(ScoresEachClass, KernelModel):
         self.lam, self.cost, self.psi, self.kernel, self.bias = lam, cost, psi, kernel, bias
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Solve one QP, with a constraint for each point and each class that it is not."""
-        X = self._read(X, encoded=self.psi is not None)
-        self.classes_, y = check_labels(y, count(X))
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Pose the QP and solve it. A ``sample_weight`` of 2 counts a point twice, 0 not at all."""
+        X = self._check_training_points(X, encoded=self.psi is not None)
+        weights = check_weights(sample_weight, count(X))
+        self.classes_, y = check_labels(y, count(X), weights)
         n, k = len(y), len(self.classes_)
-        cost, self.C_ = check_cost(self.cost, k), 1 / (2 * check_lam(self.lam) * n)
+        cost, self.C_ = (
+            check_cost(self.cost, k),
+            1 / (2 * check_lam(self.lam) * float(weights.sum())),
+        )
         if not cost.any():
             raise ValueError(
                 "Every entry of cost is 0, so no mistake matters and w = 0. Give some mistake a "
@@ -81,30 +87,35 @@ class MulticlassSVM(ScoresEachClass, KernelModel):
         biases = k * check_bias(self.bias)
         require_memory(n * k * (20 + biases), f"{n:,} points against {k:,} classes")
         points = X if self.psi is None else self._encode(X)
+        phi = self._phi(points, np.resize(weights, count(points)))
 
-        # Constraint (i, wrong) has the vector Ψ(xᵢ, yᵢ) − Ψ(xᵢ, wrong). Column c·n + i stands for
-        # Ψ(xᵢ, c): point i in block c, or with a custom Ψ that row of the encoded points.
+        # For each point i and wrong class, ⟨w, Ψ(xᵢ, yᵢ) − Ψ(xᵢ, wrong)⟩ ≥ Δ(wrong, yᵢ) − ξᵢ.
         i, wrong = np.nonzero(y[:, None] != np.arange(k))
-        columns = np.column_stack([y[i] * n + i, wrong * n + i]).ravel()
-        entries = np.tile([1.0, -1.0], len(i)), columns, 2 * np.arange(len(i) + 1)
-        rows = sparse.csr_array(entries, shape=(len(i), k * n))
-        offsets = np.eye(k)[:, :biases]
-        E, m, C = offsets[y[i]] - offsets[wrong], cost[wrong, y[i]], np.full(n, self.C_)
-        solution = self._solve(qp.Problem(self._space(points), rows, E, m, i, C, y[i] * k + wrong))
+        Psi, offsets = sparse.eye_array(k * n, format="csr"), np.eye(k)[:, :biases]
+        problem = qp.Problem(
+            phi,
+            rows=Psi[y[i] * n + i] - Psi[wrong * n + i],  # Psi[c·n + i] stands for Ψ(xᵢ, c)
+            E=offsets[y[i]] - offsets[wrong],
+            m=cost[wrong, y[i]],
+            group=i,
+            C=self.C_ * weights,
+            kind=y[i] * k + wrong,
+        )
+        solution = qp.solve(problem, self._report)  # this calls cvxopt
 
+        self._store(X, solution, a=problem.coefficients(solution.alpha).reshape(k, n).T)
         self.class_alpha_ = np.zeros((n, k))
         self.class_alpha_[i, wrong] = solution.alpha
         self.alpha_, self.slack_ = self.class_alpha_.sum(axis=1), solution.slack
         self.intercept_ = solution.b - solution.b.mean() if self.bias else np.zeros(k)
-        self._keep(X, solution, (rows.T @ solution.alpha).reshape(k, n).T)
         self.objective_ = 2 * self.lam * solution.primal
         return self
 
     def class_scores(self, X: Any) -> np.ndarray:
         """⟨w, Ψ(x, y)⟩ plus the offset, for each row x and class y: an array of shape (n, k)."""
-        X = self._queries(X)
         if self.psi is None:
             return self._products(X) + self.intercept_
+        X = self._check_queries(X)
         scores = np.zeros((count(X), len(self.classes_))) + self.intercept_
         known = self._encode(self.support_vectors_) if self._w is None else None
         for i in range(0, count(X), 256):
@@ -123,7 +134,7 @@ class MulticlassSVM(ScoresEachClass, KernelModel):
                 "psi must be a function(x, y) that returns a vector, and needs the points "
                 "themselves: it cannot go with kernel='precomputed'."
             )
-        X = X.toarray() if sparse.issparse(X) else X
+        X = dense(X)
         vectors = [np.asarray(self.psi(x, y), float) for y in self.classes_.tolist() for x in X]
         shapes = {vector.shape for vector in vectors}
         if len(shapes) > 1 or vectors[0].ndim != 1 or not np.isfinite(vectors).all():

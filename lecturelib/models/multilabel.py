@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-_MEND = "sklearn.preprocessing.MultiLabelBinarizer makes one from a list of labels for each point."
+from ..validation import dense
+
+_ADVICE = "sklearn.preprocessing.MultiLabelBinarizer makes one from each point's list of labels."
 
 
 def is_matrix(y: Any) -> bool:
@@ -14,17 +15,17 @@ def is_matrix(y: Any) -> bool:
     try:
         shape = y.shape if hasattr(y, "shape") else np.asarray(y).shape
     except ValueError:
-        raise ValueError(f"The rows of y differ in length. Give a 0/1 matrix: {_MEND}") from None
+        raise ValueError(f"The rows of y differ in length. Give a 0/1 matrix: {_ADVICE}") from None
     return len(shape) == 2 and shape[1] > 1
 
 
 def check_indicators(y: Any, n: int) -> tuple[np.ndarray, np.ndarray]:
     """The columns' numbers, which stand for the labels, and whether each point has each label."""
-    Y = y.toarray() if sparse.issparse(y) else np.asarray(y)
+    Y = np.asarray(dense(y))
     if len(Y) != n:
         raise ValueError(f"X has {n} rows but y has {len(Y)}. Give a row of y for each row of X.")
     if pd.isna(Y).any() or not np.isin(Y, (0, 1)).all():
-        raise ValueError(f"A y with several columns must be a matrix of 0s and 1s: {_MEND}")
+        raise ValueError(f"A y with several columns must be a matrix of 0s and 1s: {_ADVICE}")
     if len(constant := np.flatnonzero(Y.min(axis=0) == Y.max(axis=0))):
         raise ValueError(
             f"Column {constant[0]} of y is {int(Y[0, constant[0]])} for every point, so there is "

@@ -1,39 +1,38 @@
 """Support vector regression: the flattest function that keeps the data within a tube."""
 
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import RegressorMixin
 
 from .. import qp
-from ..kernels.base import count, positive
+from ..validation import count, positive
 from .base import KernelModel
 from .inputs import check_targets
+from .weights import check_weights
 
 
 class SVR(RegressorMixin, KernelModel):
-    """Predict a number by f(x) = ⟨w, φ(x)⟩ + b, with the w and b that minimise::
+    """Predict a number by f(x) = ⟨w, φ(x)⟩ + b. cvxopt solves its quadratic program (QP)::
 
-        ½‖w‖² + C Σ ξᵢ,   where ξᵢ = max(0, |yᵢ − f(xᵢ)| − ε)
+        minimise    ½‖w‖² + C Σ ξᵢ
+        subject to  −ε − ξᵢ ≤ f(xᵢ) − yᵢ ≤ ε + ξᵢ  and  ξᵢ ≥ 0  for each point i
+
+    The parameters and attributes that are not listed here are those of ``SoftSVM``.
 
     Parameters
     ----------
     C : float
-        The price of slack, in the sum form. If y is multiplied by 1000, multiply C and ε too.
+        The regularisation parameter. If y is multiplied by 1000, multiply C and ε too.
     epsilon : float
-        ε, the largest error that is free, in the units of y. The tube is twice as tall.
-    kernel, verbose
-        As in ``SoftSVM``.
+        ε, the largest error that costs nothing, in the units of y. The tube is twice as tall.
 
     Attributes
     ----------
     dual_coef_ : ndarray
         The aᵢ of the support vectors: positive above the tube's middle, negative below.
-    alpha_, slack_ : ndarray of shape (n,)
-        Each point's ``|aᵢ|``, exactly 0 inside the tube and C outside it, and its ξ.
-    coef_, intercept_, support_, support_vectors_, margin_, objective_, duality_gap_, route_
-        As in ``SoftSVM``.
+    alpha_ : ndarray of shape (n,)
+        Each point's ``|aᵢ|``, exactly 0 inside the tube and C outside it.
 
     Examples
     --------
@@ -47,33 +46,37 @@ class SVR(RegressorMixin, KernelModel):
     ) -> None:
         self.C, self.epsilon, self.kernel, self.verbose = C, epsilon, kernel, verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Solve one QP, with two constraints a point: f(x) ≥ y − ε − ξ and −f(x) ≥ −y − ε − ξ."""
-        X = self._read(X)
-        y, n = _check_numbers(y, count(X)), count(X)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Pose the QP and solve it. A ``sample_weight`` of 2 counts a point twice, 0 not at all."""
+        X = self._check_training_points(X)
+        y, weights, n = (
+            _check_numbers(y, count(X)),
+            check_weights(sample_weight, count(X)),
+            count(X),
+        )
         C, epsilon = positive("C", self.C), positive("epsilon", self.epsilon, or_zero=True)
 
-        # The solver expects margins of about 1. A power of two changes the unit without rounding.
-        centre = np.median(y)
-        unit = 2.0 ** np.frexp(np.abs(y - centre).mean())[1]
-        side = np.repeat([1.0, -1.0], n)
-        m = (side * np.tile(y - centre, 2) - epsilon) / unit
-        if np.ptp(y) <= 2 * epsilon + 4 * np.spacing(np.abs(y).max()):
+        # Two constraints a point, ±f(xᵢ) ≥ ±yᵢ − ε − ξᵢ, with y measured from its centre.
+        sign, used = np.repeat([1.0, -1.0], n), y[weights > 0]
+        centre = np.median(used)
+        m = sign * np.tile(y - centre, 2) - epsilon
+        # The solver expects an m of about 1. A power of two changes the unit without rounding.
+        unit = 2.0 ** np.frexp(np.abs(used - centre).mean())[1]
+        if np.ptp(used) <= 2 * epsilon + 4 * np.spacing(np.abs(used).max()):
             # A level tube holds every point, and the optimum is 0. Keep rounding from blurring it.
-            centre, m = (y.min() + y.max()) / 2, np.full(2 * n, -1.0)
-        found = self._solve(qp.Problem.signed(self._space(X), side, m, np.full(2 * n, C / unit)))
+            centre, m = (used.min() + used.max()) / 2, -unit
+        problem = qp.Problem.signed(self._phi(X, weights), sign, m, C * np.tile(weights, 2))
+        solution = qp.solve(problem.scaled(1 / unit), self._report).scaled(unit)  # calls cvxopt
 
-        a = unit * (found.alpha[:n] - found.alpha[n:])
-        self.alpha_, self.slack_ = np.abs(a), unit * (found.slack[:n] + found.slack[n:])
-        self.intercept_ = float(centre + unit * found.b[0])
-        w = None if found.w is None else unit * found.w
-        self._keep(X, replace(found, w=w, squared_norm=unit**2 * found.squared_norm), a)
-        self.objective_ = float(unit**2 * found.primal)
+        a = solution.alpha[:n] - solution.alpha[n:]
+        self._store(X, solution, a)
+        self.alpha_, self.slack_ = np.abs(a), solution.slack[:n] + solution.slack[n:]
+        self.intercept_, self.objective_ = float(centre + solution.b[0]), float(solution.primal)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         """f(x) for each row: the middle of the tube."""
-        return self._products(self._queries(X)) + self.intercept_
+        return self._products(X) + self.intercept_
 
 
 def _check_numbers(y: Any, n: int) -> np.ndarray:

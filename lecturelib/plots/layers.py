@@ -108,7 +108,8 @@ def decision_boundary(
         raise ValueError(
             f"This figure shows 2 classes, not {len(classes)}. Use regions for any other number."
         )
-    straight = isinstance(model, Line) or np.size(getattr(model, "coef_", ())) == 2
+    linear = np.size(getattr(model, "coef_", ())) == 2 and not hasattr(model, "estimators_")
+    straight = isinstance(model, Line) or linear
     # Contours are interpolated linearly, so the four corners give a linear f exactly.
     across, up, nodes = grid(ax, 2 if straight else resolution)
     f = _evaluate(model, nodes).reshape(across.shape)

@@ -1,14 +1,8 @@
-"""Arrays in, a certified solution out. The only code that imports cvxopt.
+"""The quadratic programs (QPs) of the course, solved with cvxopt. No other code imports it.
 
-Read it in this order:
-
-- ``problem``: the one QP behind every model, and the duality gap that certifies an answer;
-- ``spaces``: its points, known by their coordinates or by a kernel;
-- ``interior``: cvxopt solves a small instance, in the primal or in the dual;
-- ``active_set``: its answer, never quite on a bound, is made exact;
-- ``subproblem``: picks the primal or the dual; ``separation`` decides the hard margin;
-- ``working_set``: a large instance is reduced to a few small ones.
-
+Read ``problem`` (the QP), then follow a small one from ``solver`` through ``direct`` to
+``interior``, which calls cvxopt. Chapter 9 explains ``active_set`` and ``certificate``, which make
+the result exact and prove it optimal, and ``working_set``, which is for large problems.
 ``textbook`` stands apart: it solves any QP that a notebook writes out in full.
 """
 
@@ -26,11 +20,13 @@ except Exception as error:
         "    conda install --force-reinstall -c conda-forge cvxopt"
     ) from error
 
+from .. import aliases
+from .certificate import Solution
 from .errors import NotSeparableError, TooCloseToTellError, UncertifiedWarning
-from .problem import Problem, Solution
+from .problem import Problem
+from .solver import solve
 from .spaces import KernelSpace, VectorSpace
 from .textbook import solve_qp
-from .working_set import solve
 
 __all__ = [
     "KernelSpace",
@@ -43,3 +39,5 @@ __all__ = [
     "solve",
     "solve_qp",
 ]
+
+aliases.install(__name__)

@@ -1,4 +1,4 @@
-"""The one QP behind every model, and the duality gap that certifies an answer to it."""
+"""The one QP behind every model."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,27 +13,26 @@ EPS = float(np.finfo(float).eps)
 
 @dataclass
 class Problem:
-    """A regulariser plus hinge losses. Each constraint r belongs to the slack g = group[r]::
+    """Chapter 2's QP, in a form that is general enough for every model::
 
-        primal   minimise    ½‖w‖² + Σ C_g ξ_g
-                 subject to  ⟨w, v_r⟩ + ⟨b, e_r⟩ ≥ m_r − ξ_g  and  ξ_g ≥ 0
+        minimise    ½‖w‖² + Σ C_g ξ_g
+        subject to  ⟨w, v_r⟩ + ⟨b, e_r⟩ ≥ m_r − ξ_g  for each constraint r, with g = group[r]
+                    ξ_g ≥ 0
 
-        dual     maximise    Σ α_r m_r − ½‖Σ α_r v_r‖²
-                 subject to  α_r ≥ 0,  Σ α_r e_r = 0,  and each group's α sum to at most C_g
-
-    The binary SVM has one constraint a point: v = y φ(x), e = y and m = 1. The joint model has
-    one for each wrong class y′, sharing the point's slack: v = Ψ(x, y) − Ψ(x, y′), m = Δ(y′, y).
+    In chapter 2 each point has one constraint and one slack: v = y x, e = y and m = 1. In chapter 7
+    it has a constraint for each wrong class, and these form a group that shares the point's slack.
 
     Attributes
     ----------
     space : VectorSpace or KernelSpace
-        The n points.
+        The n points φ(xᵢ). With the linear kernel, φ(x) = x.
     rows : sparse matrix of shape (constraints, blocks · n)
-        w is made of blocks, and v_r holds rows[r, c·n + i] times φ(xᵢ) in block c.
+        Each v_r as a combination of points: it holds rows[r, c·n + i] times φ(xᵢ) in block c.
+        w has a single block, except in chapter 7, where it has one for each class.
     E, m, group : ndarray
         e_r, m_r and g for each constraint. Without a bias E has no columns.
     C : ndarray
-        The price of each slack. Infinite for the hard margin.
+        The regularisation parameter of each slack. Infinite for the hard margin.
     kind : ndarray
         A small integer for each constraint, such as its class. Samples keep some of each kind.
     """
@@ -48,24 +47,21 @@ class Problem:
 
     @classmethod
     def signed(
-        cls,
-        space: VectorSpace | KernelSpace,
-        y: np.ndarray,
-        m: np.ndarray,
-        C: np.ndarray,
-        bias: bool = True,
+        cls, space: VectorSpace | KernelSpace, y: np.ndarray, m: Any, C: Any, bias: bool = True
     ) -> "Problem":
-        """The constraints y_r f(x_r) ≥ m_r − ξ_r. If y is longer than n, the points repeat."""
-        r = np.arange(len(y) + 1)
-        rows = sparse.csr_array((y, r[:-1] % len(space), r), shape=(len(y), len(space)))
-        return cls(space, rows, y[:, None][:, : int(bias)], m, r[:-1], C, (y > 0).astype(int))
+        """The constraints y_r(⟨w, φ(x_r)⟩ + b) ≥ m_r − ξ_r. If y is longer than n, x repeats."""
+        r = np.arange(len(y))
+        rows = sparse.csr_array((y, (r, r % len(space))), shape=(len(y), len(space)))
+        E = y[:, None] if bias else np.empty((len(y), 0))
+        m, C = np.full(len(y), m, dtype=float), np.full(len(y), C, dtype=float)
+        return cls(space, rows, E, m, group=r, C=C, kind=(y > 0).astype(int))
 
     @property
     def blocks(self) -> int:
         return self.rows.shape[1] // len(self.space)
 
     def coefficients(self, alpha: np.ndarray) -> np.ndarray:
-        """The a[c, i] in w_c = Σᵢ a[c, i] φ(xᵢ)."""
+        """The a[c, i] in w_c = Σᵢ a[c, i] φ(xᵢ), from the constraints' Lagrange multipliers α."""
         return (self.rows.T @ alpha).reshape(self.blocks, -1)
 
     def scores(self, alpha: np.ndarray, w: np.ndarray | None) -> np.ndarray:
@@ -74,9 +70,13 @@ class Problem:
             return self.space.scores(self.coefficients(alpha))
         return (self.space.X @ np.asarray(w).T).T
 
-    def shortfall(self, scores: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """By how much each constraint is missed, before slack; negative if it has room to spare."""
+    def violation(self, scores: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """m_r − ⟨w, v_r⟩ − ⟨b, e_r⟩ for each constraint: positive if it needs a slack."""
         return self.m - self.rows @ scores.ravel() - self.E @ b
+
+    def scaled(self, factor: float) -> "Problem":
+        """The problem whose w, b, ξ and α are ``factor`` times these."""
+        return replace(self, m=factor * self.m, C=factor * self.C)
 
     def restricted(self, groups: np.ndarray) -> tuple["Problem", np.ndarray]:
         """The problem on some of the slacks (a mask), and the constraints that it keeps."""
@@ -85,24 +85,15 @@ class Problem:
         points = np.unique(rows.indices % n)
         rows = rows[:, (n * np.arange(self.blocks)[:, None] + points).ravel()]
         group = (np.cumsum(groups) - 1)[self.group[kept]]
-        part = replace(self, space=self.space.take(points), rows=rows, group=group)
-        part.E, part.m, part.kind = self.E[kept], self.m[kept], self.kind[kept]
-        part.C = self.C[groups]
-        return part, kept
+        E, m, kind = self.E[kept], self.m[kept], self.kind[kept]
+        return Problem(self.space.take(points), rows, E, m, group, self.C[groups], kind), kept
 
 
-@dataclass
-class Solution:
-    """An answer to a ``Problem``, with its certificate. ``w`` is None in a ``KernelSpace``."""
-
-    alpha: np.ndarray
-    w: np.ndarray | None
-    b: np.ndarray
-    slack: np.ndarray
-    squared_norm: float
-    primal: float
-    gap: float
-    route: str
+def origin(problem: Problem) -> np.ndarray:
+    """A point to measure from: the mean of the data if the bias can absorb the shift, else 0."""
+    if isinstance(problem.space, VectorSpace) and problem.E.shape[1] == problem.blocks:
+        return problem.space.mean()
+    return np.zeros(())
 
 
 def largest(values: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
@@ -113,42 +104,3 @@ def largest(values: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
     position = np.zeros(count, dtype=int)
     position[group[winners]] = winners
     return position
-
-
-def certify(
-    problem: Problem, alpha: np.ndarray, w: np.ndarray | None, b: np.ndarray, route: str
-) -> Solution:
-    """Compute the primal value of (w, b) and the dual value of α from the data.
-
-    The optimum lies between the two, however α, w and b were found.
-    """
-    a, scores = problem.coefficients(alpha), problem.scores(alpha, w)
-    slack = np.zeros(len(problem.C))
-    np.maximum.at(slack, problem.group, problem.shortfall(scores, b))
-    offset = b
-    if isinstance(problem.space, VectorSpace):
-        X, centre = problem.space.X, origin(problem)
-        offset = b + w @ centre if np.any(centre) else b
-        used = np.flatnonzero(a.any(axis=0))
-        # Where Σ α e = 0 the origin does not matter, and the sum rounds least around the mean.
-        w_dual = a[:, used] @ (X[used] - centre if isinstance(X, np.ndarray) else X[used])
-        squared_norm, dual_norm = float(np.sum(np.asarray(w) ** 2)), float(np.sum(w_dual**2))
-    else:
-        squared_norm = dual_norm = max(float(np.sum(a * scores)), 0.0)
-    # Rounding leaves Σ α e a little off 0. In the Lagrangian that remainder is multiplied by b.
-    dual = problem.m @ alpha - dual_norm / 2 - np.abs(problem.E.T @ alpha) @ (1 + np.abs(offset))
-    if np.isinf(problem.C).any():
-        # Stretched until it meets every constraint, (w, b) is feasible and so bounds the optimum.
-        primal = squared_norm / 2
-        bound = primal / (1 - slack.max()) ** 2 if slack.max() < 1 else np.inf
-    else:
-        primal = bound = squared_norm / 2 + float(problem.C @ slack)
-    gap = 0.0 if bound == dual else abs(bound - dual) / max(primal, abs(dual))
-    return Solution(alpha, w, b, slack, squared_norm, primal, float(gap), route)
-
-
-def origin(problem: Problem) -> Any:
-    """A point to measure from: the mean of the data if the bias can absorb the shift, else 0."""
-    X: Any = getattr(problem.space, "X", None)
-    movable = isinstance(X, np.ndarray) and problem.E.shape[1] == problem.blocks
-    return np.mean(X, axis=0) if movable else 0.0

@@ -32,8 +32,8 @@ def norm_bound(V: np.ndarray, E: np.ndarray) -> float:
 def norm_bound_from_gram(Q: np.ndarray, E: np.ndarray) -> float:
     """The same, from inner products. These hold squared lengths, and so half as many digits."""
     rounding = 4 * EPS * np.trace(Q)
-    centre = np.eye(len(Q)) - E @ np.linalg.pinv(E)
-    values, vectors = linalg.eigh(centre @ Q @ centre)
+    centring = np.eye(len(Q)) - E @ np.linalg.pinv(E)
+    values, vectors = linalg.eigh(centring @ Q @ centring)
     kept = values > rounding
     spread = np.sqrt(np.sum(values[kept]) / len(Q)) or 1.0
     # If the eigenvalues fade into the rounding error, a separator may hide among those dropped.
@@ -46,9 +46,9 @@ def norm_bound_from_gram(Q: np.ndarray, E: np.ndarray) -> float:
 def _nearest(V: np.ndarray, E: np.ndarray, touching: float, apart: float) -> np.ndarray:
     """The point of the convex hull of the (v_r, e_r) that is nearest to the origin."""
     Z = np.hstack([V, E]).T
-    goal = np.append(np.zeros(len(Z)), 1.0)
+    target = np.append(np.zeros(len(Z)), 1.0)
     try:
-        u = optimize.nnls(np.vstack([Z, np.ones(len(V))]), goal, maxiter=50 * len(V))[0]
+        u = optimize.nnls(np.vstack([Z, np.ones(len(V))]), target, maxiter=50 * len(V))[0]
     except RuntimeError:
         raise too_close() from None
     u /= u.sum()

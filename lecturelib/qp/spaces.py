@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import linalg, sparse
 
-from .errors import require_memory
+from .memory import require_memory
 
 BLOCK = 2**17  # kernel values computed at a time: few enough to stay in the processor's cache
+MAX_STORED_GRAM = 4000  # the most points whose whole Gram matrix is stored as a matter of course
 
 
 @dataclass
@@ -23,6 +24,17 @@ class VectorSpace:
 
     def take(self, points: np.ndarray) -> "VectorSpace":
         return VectorSpace(self.X[points])
+
+    def mean(self) -> np.ndarray:
+        """The mean point, but 0 in a sparse column with zeros, which must stay sparse."""
+        if not sparse.issparse(self.X):
+            return self.X.mean(axis=0)
+        return self.X.sum(axis=0) / len(self) * (self.X.count_nonzero(axis=0) == len(self))
+
+    def minus(self, origin: np.ndarray) -> "VectorSpace":
+        if not sparse.issparse(self.X):
+            return VectorSpace(self.X - origin)
+        return VectorSpace(self.X - sparse.csr_array(origin[None])[np.zeros(len(self), dtype=int)])
 
     def vectors(self, rows: Any) -> Any:
         """Write out the combinations of points that ``rows`` describes (see ``Problem``)."""
@@ -68,11 +80,11 @@ class KernelSpace:
         """
         change, total, added = a, np.zeros(a.shape), 0.0
         if self._last is not None:
-            before, known, effort = self._last
+            before, known, added_before = self._last
             difference = a - before
             cheaper = np.count_nonzero(difference) < np.count_nonzero(a)
-            if cheaper and effort + np.abs(difference).sum() < 4 * np.abs(a).sum():
-                change, total, added = difference, known.copy(), effort
+            if cheaper and added_before + np.abs(difference).sum() < 4 * np.abs(a).sum():
+                change, total, added = difference, known.copy(), added_before
         moved = np.flatnonzero(change.any(axis=0))
         step = max(32, BLOCK // len(self))
         for some in (moved[i : i + step] for i in range(0, len(moved), step)):
@@ -82,7 +94,7 @@ class KernelSpace:
 
     def _rows_of_K(self, points: np.ndarray) -> np.ndarray:
         """Some rows of the Gram matrix. They are kept for next time if all of it would be small."""
-        if len(self) > 4000:
+        if len(self) > MAX_STORED_GRAM:
             return self.kernel(self.index[points], self.index)
         if new := [i for i in points if i not in self._kept]:
             self._kept.update(zip(new, self.kernel(self.index[new], self.index), strict=True))

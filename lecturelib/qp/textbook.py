@@ -5,6 +5,10 @@ from typing import Any
 import numpy as np
 from cvxopt import matrix, solvers
 
+from .errors import is_numerical_failure
+
+OPTIONS = {"show_progress": False, "abstol": 1e-12, "reltol": 1e-10, "feastol": 1e-9}
+
 
 def solve_qp(P: Any, q: Any, G: Any, h: Any, A: Any = None, b: Any = None) -> np.ndarray:
     """Minimise ½ xᵀPx + qᵀx subject to Gx ≤ h and Ax = b, and return x.
@@ -35,7 +39,9 @@ def solve_qp(P: Any, q: Any, G: Any, h: Any, A: Any = None, b: Any = None) -> np
             )
         if not np.isfinite(array.astype(float)).all():
             raise ValueError(f"{name} holds NaN or infinity. Every entry must be a finite number.")
-    eigenvalues = np.linalg.eigvalsh((arrays["P"] + arrays["P"].T) / 2)
+    # xᵀPx depends only on the symmetric part of P, and cvxopt reads only the lower triangle.
+    arrays["P"] = arrays["P"] / 2 + arrays["P"].T / 2
+    eigenvalues = np.linalg.eigvalsh(arrays["P"])
     if eigenvalues[0] < -1e-8 * abs(eigenvalues[-1]):
         raise ValueError(
             f"P is not positive semi-definite (it has the eigenvalue {eigenvalues[0]:.3g}), so the "
@@ -44,16 +50,21 @@ def solve_qp(P: Any, q: Any, G: Any, h: Any, A: Any = None, b: Any = None) -> np
     arguments = [matrix(array.astype(float)) for array in arrays.values()]
     # The fast factorisation gives up on a singular problem, which the regularised one can solve.
     for method, extra in ((None, {}), ("ldl", {"kktreg": 1e-10, "refinement": 3})):
-        options = {"show_progress": False, "abstol": 1e-12, "reltol": 1e-10, "feastol": 1e-9}
         try:
-            found = solvers.qp(*arguments, kktsolver=method, options=options | extra)
-        except (ArithmeticError, ValueError):
+            found = solvers.qp(*arguments, kktsolver=method, options=OPTIONS | extra)
+        except (ArithmeticError, ValueError) as error:
+            if not is_numerical_failure(error):
+                raise
+            cause = error
             continue
         gap = found["gap"] / max(abs(found["primal objective"]), 1e-3)
         if max(gap, found["primal infeasibility"], found["dual infeasibility"]) < 1e-7:
             return np.array(found["x"]).ravel()
+        cause = ArithmeticError(
+            "cvxopt ended {status!r} at iteration {iterations}.".format(**found)
+        )
     raise ValueError(
         "No solution was found. Either no x meets all the constraints (they read Gx ≤ h, so check "
         "the signs; a hard margin needs separable data), or the objective can fall without limit, "
         "or the entries differ so much in size that the features need scaling first."
-    )
+    ) from cause

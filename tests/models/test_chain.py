@@ -81,12 +81,12 @@ def test_stopping_early_warns(monkeypatch):
 
 
 def test_an_uncertified_round_is_not_trusted(monkeypatch):
-    def doubtful(problem, solve=qp.solve):
+    def uncertified(problem, solve=qp.solve):
         found = solve(problem)
         found.gap = 0.1
         return found
 
-    monkeypatch.setattr(qp, "solve", doubtful)
+    monkeypatch.setattr(qp, "solve", uncertified)
     with pytest.warns(UncertifiedWarning):
         ChainSVM().fit(*noisy_runs([3] * 5))
 

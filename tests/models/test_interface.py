@@ -2,26 +2,33 @@
 
 import pickle
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.feature_selection import RFE
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from lecturelib import (
+    SVR,
     AllPairs,
+    ChainSVM,
     HardSVM,
     MulticlassSVM,
     NotSeparableError,
+    OneClassSVM,
     OneVsAll,
     SoftSVM,
+    UncertifiedWarning,
     datasets,
     kernels,
+    qp,
 )
 
 X, y = datasets.blobs(n=20, spread=0.3)
@@ -124,7 +131,7 @@ def test_bad_queries(model):
         (AllPairs(SoftSVM(class_weight={1: 2})), "own two classes"),
     ],
 )
-def test_bad_settings(model, message):
+def test_bad_hyperparameters(model, message):
     with pytest.raises(ValueError, match=message):
         model.fit(X, y)
 
@@ -154,6 +161,40 @@ def test_gamma_in_a_grid_search(kernel):
     search = GridSearchCV(pipeline, {"softsvm__kernel__gamma": [1e4, 2.0]}, cv=3)
     assert search.fit(*datasets.rings()).best_estimator_[-1].kernel_.gamma == 2
     assert SoftSVM(kernel="rbf").fit(X, y).kernel_.gamma == pytest.approx(1 / (2 * X.var()))
+
+
+@pytest.mark.parametrize(
+    ("kernel", "message"),
+    [("RBF", "Unknown kernel 'RBF'"), (None, "Unknown kernel"), ("precomputed", "no parameters")],
+)
+def test_gamma_of_a_kernel_that_has_none(kernel, message):
+    with pytest.raises(ValueError, match=message):
+        SoftSVM(kernel=kernel).set_params(kernel__gamma=1)
+
+
+@pytest.mark.parametrize(
+    "model", [*MODELS, SVR(), OneClassSVM(), ChainSVM(), make_pipeline(StandardScaler(), SoftSVM())]
+)
+def test_a_warning_points_at_the_users_line_and_names_cvxopts_status(model, monkeypatch):
+    monkeypatch.setattr(qp, "solve", lambda *args, solve=qp.solve: replace(solve(*args), gap=0.1))
+    data = (X.reshape(10, 2, 2), y.reshape(10, 2)) if isinstance(model, ChainSVM) else (X, y)
+    with pytest.warns(UncertifiedWarning, match=r"'optimal' after \d+ iterations") as caught:
+        clone(model).fit(*data)
+    assert {warning.filename for warning in caught} == {__file__}
+
+
+@pytest.mark.parametrize("greedy", [OneVsAll, AllPairs])
+def test_the_weights_of_the_binary_classifiers_let_rfe_drop_noise(greedy):
+    points, labels = datasets.blobs(n=80, centers=[(0, 0), (3, 0), (0, 3), (3, 3)], spread=0.5)
+    model = greedy(SoftSVM()).fit(points, labels)
+    each = np.column_stack([binary.decision_function(points) for binary in model.estimators_])
+    assert points @ model.coef_.T + model.intercept_ == pytest.approx(each)
+    noisy = np.column_stack([np.random.default_rng(0).normal(size=(80, 3)), points])
+    assert RFE(model, n_features_to_select=2).fit(noisy, labels).get_support(True).tolist() == [
+        3,
+        4,
+    ]
+    assert not hasattr(greedy(SoftSVM(kernel="rbf")).fit(points, labels), "coef_")
 
 
 def test_a_precomputed_kernel_is_split_by_cross_validation():

@@ -78,7 +78,7 @@ def test_a_tube_that_holds_everything_is_level_and_central(y, epsilon, kernel):
     assert (len(model.support_), model.objective_, model.duality_gap_) == (0, 0, 0)
 
 
-def test_a_point_outside_the_tube_pulls_no_harder_from_further_away():
+def test_a_point_outside_the_tube_has_no_more_effect_from_further_away():
     X, y = wave(40)
     near, far = (SVR().fit(X, np.append(y[:3] + shift, y[3:])) for shift in (10, 1e4))
     assert far.predict(X) == pytest.approx(near.predict(X), abs=1e-9)

@@ -25,7 +25,7 @@ def test_libsvm(kernel, weight):
     assert ours.decision_function(X) == approx(theirs.decision_function(X), abs=1e-4)
 
 
-def test_libsvm_on_a_problem_large_enough_for_the_low_rank_guess():
+def test_libsvm_on_a_problem_large_enough_for_the_low_rank_warm_start():
     X, y = datasets.moons(n=3000, noise=0.3)
     ours = SoftSVM(kernel=kernels.RBF(1)).fit(X, y)
     theirs = SVC(gamma=1, tol=1e-10).fit(X, y)

@@ -92,12 +92,12 @@ def test_joint(kind, n, bias, lam):
     cost = np.array([[0, 1, 2], [0.5, 0, 1], [3, 1, 0]])
     svm = MulticlassSVM(lam=lam, cost=cost, bias=bias).fit(X, y)
     scores, alpha = svm.class_scores(X), svm.class_alpha_
-    short = cost.T[y] + scores - scores[rows, y][:, None]
+    violation = cost.T[y] + scores - scores[rows, y][:, None]
     a = svm.alpha_[:, None] * np.eye(3)[y] - alpha
     assert alpha.min() >= 0 and svm.alpha_.max() <= svm.C_ * (1 + 1e-14)
-    assert np.all((short.max(axis=1, keepdims=True) - short)[alpha > 0] < 1e-6)
+    assert np.all((violation.max(axis=1, keepdims=True) - violation)[alpha > 0] < 1e-6)
     assert np.abs(a.sum(axis=0)).max() * bias <= 1e-12 * alpha.sum()
-    primal = np.sum(svm.coef_**2) / 2 + svm.C_ * short.max(axis=1).sum()
+    primal = np.sum(svm.coef_**2) / 2 + svm.C_ * violation.max(axis=1).sum()
     dual = np.sum(alpha * cost.T[y]) - np.sum((a.T @ (X - X.mean(axis=0) * bias)) ** 2) / 2
     assert dual == approx(primal, rel=1e-6 if kind in UNSCALED else 1e-8, abs=0)
 

@@ -19,10 +19,10 @@ from lecturelib import (
 )
 
 
-def street(margin, n, d, on_edge):
-    """Points in a cube, turned and moved, of which ``on_edge`` lie on the edges of the street."""
+def separable(margin, n, d, on_margin):
+    """Points in a cube, turned and moved, of which ``on_margin`` lie on the margin boundaries."""
     X, y = np.random.default_rng(n).uniform(-1, 1, (n, d)), np.resize([-1, 1], n)
-    X[:, 0] = y * (np.abs(X[:, 0]) * (np.arange(n) >= on_edge) + margin)
+    X[:, 0] = y * (np.abs(X[:, 0]) * (np.arange(n) >= on_margin) + margin)
     X[1, 1:] = X[0, 1:]
     return X @ ortho_group.rvs(d, random_state=0) + 0.3, y
 
@@ -33,7 +33,7 @@ SHAPES = [(8, 2, 2), (200, 3, 100), (1500, 10, 2), (1500, 10, 750)]
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 @pytest.mark.parametrize("margin", [1e-3, 1e-6, 1e-9])
 def test_a_thin_margin_is_found(shape, margin):
-    X, y = street(margin, *shape)
+    X, y = separable(margin, *shape)
     with warnings.catch_warnings():
         if margin < 1e-6:  # f itself then rounds at 1e-7
             warnings.simplefilter("ignore", UncertifiedWarning)
@@ -45,19 +45,19 @@ def test_a_thin_margin_is_found(shape, margin):
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 def test_a_margin_near_the_rounding_error_is_undecided(shape):
     with pytest.raises(TooCloseToTellError, match="cannot tell"):
-        HardSVM().fit(*street(1e-13, *shape))
+        HardSVM().fit(*separable(1e-13, *shape))
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 @pytest.mark.parametrize("margin", [0, -1e-9])
 def test_hulls_that_touch_or_just_overlap(shape, margin):
     with pytest.raises(NotSeparableError):
-        HardSVM().fit(*street(margin, *shape))
+        HardSVM().fit(*separable(margin, *shape))
 
 
 def test_a_kernel_never_calls_a_thin_margin_none():
     with pytest.raises(TooCloseToTellError):
-        HardSVM(lambda A, B: A @ B.T).fit(*street(1e-9, 40, 2, 2))
+        HardSVM(lambda A, B: A @ B.T).fit(*separable(1e-9, 40, 2, 2))
 
 
 def test_only_the_smallest_feature_separates():
@@ -100,7 +100,7 @@ def test_rbf_separates_distinct_points_so_a_failure_is_only_rounding():
             HardSVM(2 * kernels.RBF(gamma) + kernels.Linear()).fit(X, y)
 
 
-def test_a_member_of_all_pairs_names_rows_of_the_whole_table():
+def test_a_pairwise_classifier_names_rows_of_the_whole_table():
     with pytest.raises(NotSeparableError, match="c against b") as caught:
         AllPairs(HardSVM()).fit([[-9], [0], [1], [2]], list("abcb"))
     assert caught.value.rows.tolist() == [1, 2, 3]

@@ -1,15 +1,12 @@
 """The solver from outside: the certificate, its manners, and QPs written out by hand."""
 
-from types import SimpleNamespace
-
 import cvxopt
 import numpy as np
-import psutil
 import pytest
 from pytest import approx
 
 from lecturelib import SoftSVM, datasets, kernels, qp
-from lecturelib.qp.problem import certify
+from lecturelib.qp.certificate import certify
 
 
 def test_the_gap_of_a_wrong_answer_is_what_it_is_by_hand():
@@ -43,16 +40,9 @@ def test_an_interrupt_is_not_swallowed(monkeypatch):
     def interrupted(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(qp.interior, "_cholesky", interrupted)
+    monkeypatch.setattr(qp.newton, "_cholesky", interrupted)
     with pytest.raises(KeyboardInterrupt):
         SoftSVM().fit(*datasets.blobs())
-
-
-def test_a_problem_beyond_the_memory_is_refused_after_a_small_sample(monkeypatch, capsys):
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=8e9))
-    with pytest.raises(MemoryError, match=r"about [\d,.]+ GB.*8\.0 GB are free.*Nystroem"):
-        SoftSVM(C=10, kernel=kernels.RBF(1e3), verbose=True).fit(*datasets.gaussians(10**5, d=5))
-    assert "100,000 constraints" not in capsys.readouterr().out
 
 
 def test_a_qp_with_an_equality_and_a_singular_p():

@@ -1,0 +1,65 @@
+"""From a ``Problem`` to its certified ``Solution``."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from . import direct, working_set
+from .certificate import Solution, certify, without_rounding_slack
+from .direct import KKTPoint
+from .errors import renumbering
+from .problem import Problem, origin
+from .spaces import VectorSpace
+
+
+def solve(problem: Problem, report: working_set.Report = lambda line: None) -> Solution:
+    """Solve a ``Problem`` with cvxopt. A large one calls ``report`` with lines of progress.
+
+    Examples
+    --------
+    >>> points, y = VectorSpace(np.array([[0.0], [2.0]])), np.array([-1.0, 1.0])
+    >>> found = solve(Problem.signed(points, y, m=1, C=1))
+    >>> found.w.round(12), found.b.round(12), found.status, found.gap < 1e-12
+    (array([[1.]]), array([-1.]), 'optimal', True)
+    """
+    if not problem.C.all():
+        return _solve_without_zero_weights(problem, report)
+
+    # Measuring the points from their mean changes only b, and keeps rounding errors small.
+    mean, centred = origin(problem), problem
+    if isinstance(problem.space, VectorSpace) and mean.any():
+        centred = replace(problem, space=problem.space.minus(mean))
+
+    if working_set.is_small(problem):
+        with direct.threads_for(len(problem.m)):
+            point = direct.solve_small(direct.write_out(centred))
+    else:
+        point = working_set.solve_large(centred, report, len(problem.m))
+
+    w = None if point.w is None else point.w.reshape(problem.blocks, -1)
+    b = _middle_bias(centred, point, w) - (w @ mean if mean.any() else 0)
+    solution = without_rounding_slack(problem, certify(problem, point.alpha, w, b, point.route))
+    solution.slack[(point.beta > 0) & (solution.slack < 1e-9)] = 0.0  # as β ξ = 0 at the optimum
+    return replace(solution, status=point.status, iterations=point.iterations)
+
+
+def _solve_without_zero_weights(problem: Problem, report: working_set.Report) -> Solution:
+    """A slack with C = 0 costs nothing, so its constraints are left out."""
+    part, kept = problem.restricted(problem.C > 0)
+    with renumbering(kept):
+        found = solve(part, report)
+    alpha, slack = np.zeros(len(problem.m)), np.zeros(len(problem.C))
+    alpha[kept], slack[problem.C > 0] = found.alpha, found.slack
+    return replace(found, alpha=alpha, slack=slack)
+
+
+def _middle_bias(problem: Problem, point: KKTPoint, w: np.ndarray | None) -> np.ndarray:
+    """If no α is strictly inside its bounds, a whole interval of b is optimal: take its middle."""
+    free = (point.alpha > 0) & (point.beta[problem.group] > 0)
+    if free.any() or len(problem.m) != len(problem.C) or not len(point.b):
+        return point.b
+    y = problem.E[:, -1]
+    limits = y * problem.violation(problem.scores(point.alpha, w), point.b)
+    lower = (y > 0) == (point.alpha == 0)
+    ends = [pick(limits[side]) for pick, side in ((max, lower), (min, ~lower)) if side.any()]
+    return np.append(point.b[:-1], point.b[-1] + np.mean(ends))
