@@ -23,7 +23,7 @@ from lecturelib.course.checks.secret import seal
 FORMAT = 1
 WRITTEN_BLANK = "YOUR ANSWER HERE"
 
-_HEADING = re.compile(
+HEADING = re.compile(
     r"## Exercise (?P<number>\d+): (?P<title>.+)\n\s*\*(?:(?P<kind>.*?) · )?"
     r"(?P<points>\d+(?:\.\d+)?) points? · (?P<minutes>\d+) minutes\*"
 )
@@ -65,6 +65,7 @@ class Exercise:
     core: bool = False
     minutes: int = 0
     equivalent: tuple[str, ...] = ()
+    shares_names: bool = False  # in a homework, whether another exercise sets one of its variables
 
     @property
     def written(self) -> bool:
@@ -93,25 +94,25 @@ class Assignment:
     @property
     def points(self) -> float:
         """The most that a student can score."""
-        return sum(exercise.points for exercise in self.exercises)
+        return round(sum(exercise.points for exercise in self.exercises), 6)
 
     def student_copy(self, hidden: bool = False) -> NotebookNode:
         """Return the notebook with blanks for answers, and the hidden checks only if `hidden`."""
         blanks = {exercise.id: exercise.blank for exercise in self.exercises}
-        cells = [copy.deepcopy(c) for c in self.notebook.cells if _role(c) not in _NEVER_SHIPPED]
+        cells = [copy.deepcopy(c) for c in self.notebook.cells if role_of(c) not in _NEVER_SHIPPED]
         for cell in cells:
             kept = {key: cell.metadata[key] for key in ("alt", "nbgrader") if key in cell.metadata}
             cell.metadata = nbformat.from_dict({**kept, "deletable": False})
             if cell.id in blanks:
                 cell.source = blanks[cell.id]
                 cell.pop("attachments", None)
-            elif _role(cell) == "check":
+            elif role_of(cell) == "check":
                 # Folded, since it lists every hint. A click opens it.
                 cell.metadata.update(editable=False, jupyter={"source_hidden": True})
                 if not hidden:
                     cell.source = _region("HIDDEN TESTS").sub("", cell.source).rstrip()
                 cell.source = seal(cell.source)
-            elif _role(cell) == "show":
+            elif role_of(cell) == "show":
                 cell.metadata.pop("alt", None)  # it describes the solution's picture
             if cell.cell_type == "code":
                 cell.outputs, cell.execution_count = [], None
@@ -133,6 +134,13 @@ def is_untouched(student_copy: NotebookNode) -> bool:
     return student_copy.metadata.get("language_info") == {"name": "python"}
 
 
+def is_edited(student_copy: NotebookNode) -> bool:
+    """Whether its cells differ from those that it was built with, whichever editor saved it."""
+    built = student_copy.metadata.get("lecturelib", {}).get("wording")
+    cells = ((cell.cell_type, cell.source) for cell in student_copy.cells)
+    return built not in (None, wording.fingerprints(cells))
+
+
 def read_notebook(path: Path) -> NotebookNode:
     """Read a notebook, or say which file is not one."""
     try:
@@ -148,15 +156,24 @@ def notebook_bytes(notebook: NotebookNode) -> bytes:
 
 def read_assignment(path: Path) -> Assignment:
     """Read a solution notebook. Raise `CourseError`, naming the exercise, if it is ill-formed."""
-    notebook = read_notebook(path)
-    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)  # the first with cell ids
-    notebook.metadata.lecturelib = {"format": FORMAT, "assignment": path.stem}
+    return parse_assignment(read_notebook(path), path)
+
+
+def split_sections(notebook: NotebookNode) -> list[list[NotebookNode]]:
+    """Return the cells before the first exercise, and then those of each exercise."""
     sections: list[list[NotebookNode]] = [[]]
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and re.search(r"^## Exercise\b", cell.source, re.MULTILINE):
             sections.append([])
         sections[-1].append(cell)
+    return sections
 
+
+def parse_assignment(notebook: NotebookNode, path: Path) -> Assignment:
+    """Find the exercises in a solution notebook, which is named after `path`."""
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)  # the first with cell ids
+    notebook.metadata.lecturelib = {"format": FORMAT, "assignment": path.stem}
+    sections = split_sections(notebook)
     kept_ids = _kept_ids(sections)
     exercises: list[Exercise] = []
     for number, cells in enumerate(sections):
@@ -166,7 +183,7 @@ def read_assignment(path: Path) -> Assignment:
             if number:
                 exercises.append(_exercise(number, cells, kept_ids[number]))
                 _stamp(cells, exercises[-1].id, exercises[-1].points)
-            elif len(sections) == 1 or {_role(cell) for cell in cells} - {"text", "given"}:
+            elif len(sections) == 1 or {role_of(cell) for cell in cells} - {"text", "given"}:
                 raise ValueError("expected a heading '## Exercise 1: Title' before any answer")
             else:
                 _stamp(cells, "intro", 0)
@@ -188,7 +205,7 @@ def _kept_ids(sections: list[list[NotebookNode]]) -> list[str]:
     for place, cells in enumerate(sections):
         for cell in cells:
             stamp = cell.metadata.get("nbgrader", {}).get("grade_id", "")
-            suffix = "-text-1" if cell is cells[0] else "" if _role(cell) == "answer" else None
+            suffix = "-text-1" if cell is cells[0] else "" if role_of(cell) == "answer" else None
             if place and stamp and suffix is not None and stamp.endswith(suffix):
                 claims.append((cell.get("id") != stamp, place, stamp.removesuffix(suffix)))
     kept = [""] * len(sections)
@@ -198,7 +215,8 @@ def _kept_ids(sections: list[list[NotebookNode]]) -> list[str]:
     return kept
 
 
-def _role(cell: NotebookNode) -> str:
+def role_of(cell: NotebookNode) -> str:
+    """Return "text", "given", "answer", "check", "show", or the role of a private heading."""
     if cell.cell_type != "code":
         return _private_role(cell.source.lstrip().partition("\n")[0]) or "text"
     if decorator := re.search(r"^@(check|show)\b", cell.source, re.MULTILINE):
@@ -217,7 +235,7 @@ def _region(name: str) -> re.Pattern[str]:
 
 def _refuse_leaks(cell: NotebookNode) -> None:
     """A mistyped marker or a misplaced heading would hand students what it was meant to hide."""
-    role, rest = _role(cell), cell.source
+    role, rest = role_of(cell), cell.source
     if role in ("answer", "check"):
         rest = _region("SOLUTION" if role == "answer" else "HIDDEN TESTS").sub("", rest)
     if marker := _MARKER.search(rest):
@@ -230,13 +248,13 @@ def _refuse_leaks(cell: NotebookNode) -> None:
 
 
 def _exercise(number: int, cells: list[NotebookNode], kept_id: str) -> Exercise:
-    heading = _HEADING.match(cells[0].source)
+    heading = HEADING.match(cells[0].source)
     if not heading or int(heading["number"]) != number:
         raise ValueError(
             f"its first cell must begin '## Exercise {number}: Title', "
             "and then a line such as '*Warm-up · 2 points · 5 minutes*'"
         )
-    roles = [_role(cell) for cell in cells]
+    roles = [role_of(cell) for cell in cells]
     parts = [role for role in roles if role in ("answer", "check", "rubric")]
     by_role = dict(zip(roles, cells, strict=True))
     written = parts == ["answer", "rubric"] and by_role["answer"].cell_type == "markdown"
@@ -247,7 +265,7 @@ def _exercise(number: int, cells: list[NotebookNode], kept_id: str) -> Exercise:
         )
 
     def text(role: str, among: list[NotebookNode] = cells) -> str:
-        return "\n\n".join(cell.source.strip() for cell in among if _role(cell) == role)
+        return "\n\n".join(cell.source.strip() for cell in among if role_of(cell) == role)
 
     title, answer, check = heading["title"].strip(), text("answer"), text("check")
     points = heading["points"]
@@ -316,7 +334,7 @@ def _stamp(cells: list[NotebookNode], prefix: str, points: float) -> None:
     """Give each cell its id and nbgrader's metadata (schema 3)."""
     seen: Counter[str] = Counter()
     for cell in cells:
-        role = _role(cell)
+        role = role_of(cell)
         seen[role] += 1
         ids = {"answer": prefix, "check": f"{prefix}-check"}
         name = ids.get(role, f"{prefix}-{role}-{seen[role]}")

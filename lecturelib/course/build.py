@@ -3,11 +3,12 @@
 import argparse
 from pathlib import Path
 
-from lecturelib.course import CourseError, material
+from lecturelib.course import CourseError, homework, material
 from lecturelib.course.assignment import (
+    Assignment,
+    is_edited,
     is_untouched,
     notebook_bytes,
-    read_assignment,
     read_notebook,
 )
 from lecturelib.course.files import write_atomically
@@ -23,10 +24,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Bring the generated files up to date, or with ``--check`` fail if they are not."""
+    named = {path.stem for path in material.solutions(args.names)}
+    sheets = material.solutions()
+    update([p for p in sheets if p.stem in named or named & homework.sources(p)], args.check)
+
+    built = {path.stem for path in (material.root() / "exercises").glob("*.ipynb")}
+    orphans = [f"{name}.ipynb" for name in sorted(built - named)]
+    if orphans and not args.names:
+        raise CourseError(
+            f"No notebook in solutions/ makes {', '.join(orphans)}. Move it out of exercises/."
+        )
+
+
+def update(sheets: list[Path], check: bool = False) -> None:
+    """Generate the students' copy of each sheet. With `check`, only fail if one is out of date."""
     course = material.root()
-    solutions = material.solutions(args.names)
-    stale = _stale_files(solutions, course / "exercises")
-    if args.check and stale:
+    stale = _stale_files(sheets, course / "exercises")
+    if check and stale:
         names = ", ".join(path.relative_to(course).as_posix() for path in stale)
         raise CourseError(f"Out of date: {names}. Run `lecturelib build`.")
     for path, content in stale.items():
@@ -37,42 +51,44 @@ def run(args: argparse.Namespace) -> None:
     if not stale:
         print("exercises/ is up to date.")
 
-    built = {path.name for path in (course / "exercises").glob("*.ipynb")}
-    orphans = sorted(built - {path.name for path in solutions})
-    if orphans and not args.names:
-        raise CourseError(
-            f"No notebook in solutions/ makes {', '.join(orphans)}. Move it out of exercises/."
-        )
 
-
-def _stale_files(solutions: list[Path], exercises: Path) -> dict[Path, bytes]:
+def _stale_files(sheets: list[Path], exercises: Path) -> dict[Path, bytes]:
     stale = {}
     owners: dict[str, str] = {}
-    for path in solutions:
-        assignment = read_assignment(path)
-        for exercise in assignment.exercises:
-            # The ids tell the grader which notebook it has when the metadata is lost.
-            if owners.setdefault(exercise.id, path.name) != path.name:
-                raise CourseError(
-                    f"{owners[exercise.id]} and {path.name} both have an exercise "
-                    f"'{exercise.title}'. Give one of them another title."
-                )
-        if assignment.notebook != read_notebook(path):
-            stale[path] = notebook_bytes(assignment.notebook)
-        target, content = exercises / path.name, notebook_bytes(assignment.student_copy())
+    for path in sheets:
+        assignment = homework.read_sheet(path)
+        if path.suffix != material.RECIPE:
+            _claim_ids(assignment, owners)
+            if assignment.notebook != read_notebook(path):
+                stale[path] = notebook_bytes(assignment.notebook)
+        target = exercises / f"{path.stem}.ipynb"
+        content = notebook_bytes(assignment.student_copy())
         # Git on Windows may have changed the line ends.
         if not target.exists() or target.read_bytes().replace(b"\r\n", b"\n") != content:
             stale[target] = content
     return stale
 
 
+def _claim_ids(assignment: Assignment, owners: dict[str, str]) -> None:
+    """The ids tell the grader which notebook it has when the metadata is lost."""
+    name = f"{assignment.name}.ipynb"
+    for exercise in assignment.exercises:
+        if owners.setdefault(exercise.id, name) != name:
+            raise CourseError(
+                f"{owners[exercise.id]} and {name} both have an exercise '{exercise.title}'. "
+                "Give one of them another title. To use one exercise in two sheets, see "
+                "`lecturelib assign --help`."
+            )
+
+
 def _has_been_worked_in(path: Path) -> bool:
     if not path.exists():
         return False
     try:
-        return not is_untouched(read_notebook(path))
+        notebook = read_notebook(path)
     except CourseError:
         return True
+    return is_edited(notebook) or not is_untouched(notebook)
 
 
 def _set_aside(path: Path) -> Path:

@@ -16,6 +16,7 @@ from lecturelib.course import CourseError
 COMMANDS = {
     "start": ("start", "lay the course out in a folder, and open it in JupyterLab"),
     "build": ("build", "generate exercises/ from solutions/"),
+    "assign": ("homework.command", "make a homework from exercises of any chapters"),
     "release": ("release", "write a copy of the course for students, with no solutions"),
     "grade": ("grading.command", "turn a folder or zip of submissions into marks and feedback"),
     "book": ("book.command", "build the course as a static site"),

@@ -38,9 +38,10 @@ def instructions_cell(exercises: Sequence["Exercise"]) -> NotebookNode:
 
 def tally_cell(exercises: Sequence["Exercise"]) -> NotebookNode:
     """Call `tally` on these exercises. The cell needs no other cell to have run."""
-    rows = "".join(
-        f"    {(e.number, e.title, e.points, e.core, e.check_name)!r},\n" for e in exercises
-    )
+    rows = ""
+    for e in exercises:
+        row = (e.number, e.title, e.points, e.core, e.check_name)
+        rows += f"    {(*row, True) if e.shares_names else row!r},\n"
     source = (
         "# Run this cell to see which checks you have passed, and how to hand in.\n"
         f"from lecturelib.course.checks import tally\n\ntally([\n{rows}])"

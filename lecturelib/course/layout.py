@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from lecturelib.course import CourseError
 from lecturelib.course.markdown import LINK
@@ -22,7 +22,7 @@ README = """\
 | chapter | exercises |
 |---|---|
 {contents}
-
+{assignments}
 In an exercise notebook, write each answer where it says `YOUR CODE HERE` or `YOUR ANSWER HERE`,
 and run the check below it. Marking adds hidden checks on other inputs. Before you hand the notebook
 in, choose *Kernel > Restart Kernel and Run All Cells*, and save.
@@ -41,7 +41,14 @@ def student_files(course: Path, notebooks: Mapping[str, bytes], opening: str) ->
             twin = name.replace("notebooks/", "exercises/", 1)
             exercises = f"[exercises]({twin})" if twin in notebooks else ""
             rows.append(f"| [{_title(name, notebooks[name])}]({name}) | {exercises} |")
-    files["README.md"] = README.format(opening=opening, contents="\n".join(rows)).encode("utf-8")
+    links = [
+        f"- [{_title(name, notebooks[name])}]({quote(name)})\n"
+        for name in sorted(notebooks)
+        if name.replace("exercises/", "notebooks/", 1) not in notebooks
+    ]
+    assignments = "".join(["\nAssignments:\n\n", *links]) if links else ""
+    readme = README.format(opening=opening, contents="\n".join(rows), assignments=assignments)
+    files["README.md"] = readme.encode("utf-8")
     return {name: _without_dead_links(name, content, files) for name, content in files.items()}
 
 

@@ -9,6 +9,7 @@ from lecturelib.course import CourseError
 from lecturelib.course.layout import NOTEBOOKS
 
 PACKAGE = Path(lecturelib.__file__).resolve().parent
+RECIPE = ".recipe"  # the suffix of a homework's file in solutions/
 
 
 def root() -> Path:
@@ -50,6 +51,12 @@ def chapters(course: Path) -> list[Path]:
     return found
 
 
+def chapter_of(sheet: Path) -> str:
+    """Return the number of the chapter that a solution notebook belongs to, or ""."""
+    chapter = sheet.parents[1] / "notebooks" / sheet.name
+    return str(int(sheet.name[:2])) if chapter.match(NOTEBOOKS) and chapter.is_file() else ""
+
+
 def parse_chapters(text: str, available: set[int]) -> set[int]:
     """Read chapter numbers written like ``1-5`` or ``1,2,8``."""
     chapters: set[int] = set()
@@ -68,7 +75,7 @@ def parse_chapters(text: str, available: set[int]) -> set[int]:
 
 
 def solutions(names: Iterable[str] = ()) -> list[Path]:
-    """Return the solution notebooks with these names or paths, or all of them, in order."""
+    """Return the solution notebooks and then the recipes: those named, or else all of them."""
     course = root()
     found = {path.stem: path for path in sorted((course / "solutions").glob("*.ipynb"))}
     if not found:
@@ -77,7 +84,10 @@ def solutions(names: Iterable[str] = ()) -> list[Path]:
             f"This command needs the notebooks in solutions/, and {where} has none. "
             "Run it in the instructor's copy of the repository."
         )
-    wanted = sorted({Path(name).name.removesuffix(".ipynb") for name in names})
+    for path in sorted((course / "solutions").glob(f"*{RECIPE}")):
+        if found.setdefault(path.stem, path) != path:
+            raise CourseError(f"solutions/ has both {path.name} and {path.stem}.ipynb. Rename one.")
+    wanted = sorted({Path(name).name.removesuffix(".ipynb").removesuffix(RECIPE) for name in names})
     if unknown := [name for name in wanted if name not in found]:
         raise CourseError(f"solutions/ has no {', '.join(unknown)}. It has {', '.join(found)}.")
     return [found[name] for name in wanted or found]

@@ -1,12 +1,14 @@
 """``lecturelib release``: write a copy of the course that students can install and run."""
 
 import argparse
+import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from lecturelib.course import CourseError, colab, layout, material
-from lecturelib.course.assignment import notebook_bytes, read_assignment
+from lecturelib.course import CourseError, colab, homework, layout, material
+from lecturelib.course.assignment import is_edited, notebook_bytes, read_notebook
 from lecturelib.course.files import Kind, deliver, delivered, refuse_other
 
 SET_UP_FILES = ("pyproject.toml", "environment.yml", ".gitignore", "LICENSE*", "NOTICE*")
@@ -42,7 +44,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--chapters",
         metavar="1-5",
-        help="such as 1-5 or 1,2,8, added to those already in DIR; default all",
+        help="such as 1-5 or 1,2,8, added to those already in DIR; default all, or with "
+        "--assignments those that their exercises come from",
+    )
+    parser.add_argument(
+        "--assignments",
+        metavar="NAME",
+        action="extend",
+        type=lambda names: [name.strip() for name in names.split(",") if name.strip()],
+        default=[],
+        help="a homework from `lecturelib assign` or a sheet of your own in solutions/, or several "
+        "such as hw1,quiz; added to those already in DIR",
     )
     parser.add_argument(
         "--colab",
@@ -53,17 +65,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    """Release the chapters asked for, and refresh those released before."""
+    """Release the chapters and assignments asked for, and refresh those released before."""
     solutions = material.solutions()
     course, folder = material.root(), args.folder
     _refuse_unsafe(folder, course)
     repository = _colab_repository(args.colab, folder)
     chapters = material.chapters(course)
     available = _numbers(path.name for path in chapters)
-    wanted = (
-        available if args.chapters is None else material.parse_chapters(args.chapters, available)
-    )
-    earlier = _numbers(name.removeprefix("notebooks/") for name in delivered(folder))
+    asked = material.solutions(args.assignments) if args.assignments else []
+    needed = _numbers(f"{name}.ipynb" for path in asked for name in homework.sources(path))
+    if args.chapters is not None:
+        wanted = material.parse_chapters(args.chapters, available)
+    else:
+        wanted = needed if asked else available
+    before = delivered(folder)
+    earlier = _numbers(name.removeprefix("notebooks/") for name in before)
     released = ({0} | wanted | earlier) & available
 
     def is_released(path: Path) -> bool:
@@ -71,10 +87,13 @@ def run(args: argparse.Namespace) -> None:
 
     notebooks = {f"notebooks/{p.name}": p.read_bytes() for p in filter(is_released, chapters)}
     # Made afresh: exercises/ may be out of date, or hold the instructor's own trial answers.
-    for path in filter(is_released, solutions):
-        notebooks[f"exercises/{path.name}"] = notebook_bytes(read_assignment(path).student_copy())
+    sheets = [p for p in solutions if is_released(p) or p in asked or _copy_name(p) in before]
+    for path in sheets:
+        notebooks[_copy_name(path)] = notebook_bytes(homework.read_sheet(path).student_copy())
+    own = [path for path in solutions if not material.chapter_of(path)]
 
     files = {path.relative_to(course).as_posix(): path.read_bytes() for path in _library(course)}
+    files["pyproject.toml"] = _packaging(files["pyproject.toml"], set(own) & set(sheets))
     opening = OPENING
     if repository:
         notebooks = {name: colab.prepare(name, nb, repository) for name, nb in notebooks.items()}
@@ -84,8 +103,39 @@ def run(args: argparse.Namespace) -> None:
     files |= layout.student_files(course, notebooks, opening)
     report = deliver(files, folder)
     print(f"{folder} now holds chapters {', '.join(map(str, sorted(released)))}.\n{report}")
+    if names := [path.stem for path in own if path in sheets]:
+        print(f"Assignments in it: {', '.join(names)}.")
+    if names := [path.stem for path in own if path not in sheets]:
+        print(f"Not released: {', '.join(names)}. To release one, add --assignments {names[0]}")
+    if lacking := sorted(needed & available - released):
+        print(f"Chapters that the assignments use and it lacks: {', '.join(map(str, lacking))}.")
+    _report_edits(course, sheets)
     if repository:
         print(f"The Colab links work once this folder is public at {repository}")
+
+
+def _copy_name(sheet: Path) -> str:
+    return f"exercises/{sheet.stem}.ipynb"
+
+
+def _packaging(pyproject: bytes, assignments: Iterable[Path]) -> bytes:
+    """Name the released assignments, so that a student who installs with pip gets them too."""
+    chapters = f'"/exercises/{layout.NOTEBOOKS}",'
+    names = sorted(json.dumps(f"/{_copy_name(path)}", ensure_ascii=False) for path in assignments)
+    return pyproject.replace(
+        chapters.encode(), "".join([*(f"{n}, " for n in names), chapters]).encode()
+    )
+
+
+def _report_edits(course: Path, sheets: Iterable[Path]) -> None:
+    for sheet in sheets:
+        with suppress(CourseError, FileNotFoundError):  # the copy plays no part in the release
+            if is_edited(read_notebook(course / _copy_name(sheet))):
+                source = sheet.with_suffix(".md") if sheet.suffix == material.RECIPE else sheet
+                print(
+                    f"Your edits to {_copy_name(sheet)} are not in the release, since that file is "
+                    f"generated. Write text for students in solutions/{source.name}."
+                )
 
 
 def _colab_repository(address: str | None, folder: Path) -> colab.Repository | None:

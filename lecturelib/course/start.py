@@ -96,10 +96,12 @@ def _files(folder: Path) -> dict[str, bytes]:
     course = material.installed()
     material.refuse_inside(folder, course)
     refuse_other(folder, Kind.COURSE)
+    # An instructor's copy may hold assignments that are not released yet.
+    sheets = layout.NOTEBOOKS if (course / "solutions").is_dir() else "*.ipynb"
     notebooks = {
         f"{kind}/{path.name}": path.read_bytes()
-        for kind in ("notebooks", "exercises")
-        for path in (course / kind).glob(layout.NOTEBOOKS)
+        for kind, pattern in {"notebooks": layout.NOTEBOOKS, "exercises": sheets}.items()
+        for path in (course / kind).glob(pattern)
     }
     if not notebooks:
         raise CourseError(f"{course} holds no chapters. Install lecturelib again.")

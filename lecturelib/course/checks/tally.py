@@ -20,6 +20,7 @@ class Row(NamedTuple):
     points: float
     core: bool
     check: str
+    shares_names: bool = False  # another exercise sets its variables, so a change proves nothing
 
 
 def tally(exercises: Iterable[tuple]) -> None:
@@ -43,7 +44,7 @@ def tally(exercises: Iterable[tuple]) -> None:
     if os.environ.get(running.GRADING):
         return
     rows = [Row(*exercise) for exercise in exercises]
-    standings = {row: _standing(row.check) for row in rows if row.check}
+    standings = {row: _standing(row) for row in rows if row.check}
     passed = sum(credit == 1 for credit, _ in standings.values())
     points = round(sum(row.points * credit for row, (credit, _) in standings.items()), 2)
     line = (
@@ -73,11 +74,11 @@ def numbered(numbers: list[int]) -> str:
     return f"exercises {', '.join(most)} and {last}" if most else f"exercise {last}"
 
 
-def _standing(check_name: str) -> tuple[float, str]:
-    run = running.latest_runs.get(check_name)
+def _standing(row: Row) -> tuple[float, str]:
+    run = running.latest_runs.get(row.check)
     if run is None:
         return 0, "its check has not been run since the kernel started"
-    if _has_changed(run):
+    if not row.shares_names and _has_changed(run):
         return 0, "the answer has changed since its check ran. Run the answer and the check again"
     if run.verdict.status == "not-attempted":
         return 0, "not attempted yet"

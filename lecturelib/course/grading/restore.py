@@ -107,15 +107,27 @@ class Master:
         }
 
     def likeness(self, notebook: Notebook) -> float:
-        """Count the cells that must have come from this assignment. The metadata breaks ties."""
+        """Count the cells that must have come from this assignment.
+
+        A homework shares cells with other sheets. So a sheet wins if the notebook names it, by its
+        metadata or its first cell, and has half of it. A tie goes to the sheet that lacks least.
+        """
+        names = [self._identify(cell) for cell in notebook.cells]
         found = {
             name
-            for cell in notebook.cells
-            if (name := self._identify(cell)) in self._steps
+            for name, cell in zip(names, notebook.cells, strict=True)
+            if name in self._steps
             and self._steps[name].exercise
             and (name in self._landmarks or name in {cell.grade_id, cell.id})
         }
-        return len(found) + 0.5 * (notebook.assignment == self.assignment.name)
+        named = notebook.assignment == self.assignment.name
+        share = len(found & self._landmarks) / len(self._landmarks)
+        if share < 0.5:
+            return len(found) + 0.5 * named
+        titled = "intro-text-1" in (
+            self._by_source.get(_squeezed(c.source)) for c in notebook.cells
+        )
+        return 2000 * named + 1000 * titled + len(found) + share / 2
 
     def restore(self, notebook: Notebook) -> Work:
         """Return the student's cells, with the given cells and the checks unaltered."""
