@@ -165,7 +165,7 @@ def test_each_exercise_gets_its_own_data_imports_and_row_in_the_tally(course, ca
     assert "# Another exercise also sets X," in words(course / "exercises/hw.ipynb")
 
 
-def test_the_text_is_true_in_the_homework(course):
+def test_the_text_is_true_in_the_homework(course, capsys):
     lecturelib("assign near 2.1 1.1 1.3=10")
     near = words(course / "exercises/near.ipynb")
     for passage in (
@@ -182,7 +182,8 @@ def test_the_text_is_true_in_the_homework(course):
     lecturelib("assign far 1.3")
     far = words(course / "exercises/far.ipynb")
     assert "Explain exercise 1.1." in far
-    assert "exercise 1.1, which you need not solve</summary>\n\nAdd 1 and 2.5." in far
+    assert re.search(r"(?s)Exercise 1.1 is not in this.*Add 1 and 2.5.*n = 10", far)
+    assert "Exercise 1.1 is not in this homework, but" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,8 @@ def run(args: argparse.Namespace) -> None:
             f"  {exercise.number}. {exercise.title} "
             f"({word.partition('=')[0]}; points: {exercise.points:g}{kind})"
         )
+        for note in re.findall(r"Exercise [^<\n]* is not in this homework", exercise.statement):
+            print(f"     {note}, but this one refers to it. Its text and data are included.")
     minutes = sum(exercise.minutes for exercise in homework.exercises)
     print(
         f"In all: {homework.points:g} points, about {minutes} minutes.\n"

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -108,7 +109,7 @@ def _opening(recipe: Path) -> str:
 
 def _cells(chosen: Sequence[_Choice]) -> tuple[list[NotebookNode], list[set[str]]]:
     """Return one cell of imports and then each exercise's cells, and the names that each shares."""
-    set_ups = [_given_before(choice) for choice in chosen]
+    set_ups = [_set_up(choice, chosen) for choice in chosen]
     programs = [
         [*set_up, *_sources(c.cells, "given"), *([] if c.exercise.written else [c.exercise.blank])]
         for c, set_up in zip(chosen, set_ups, strict=True)
@@ -124,10 +125,10 @@ def _cells(chosen: Sequence[_Choice]) -> tuple[list[NotebookNode], list[set[str]
     cells = [new_code_cell(code.import_lines(i for i in imports if i.binds not in disputed))]
     checks: Counter[str] = Counter()
     for number, (choice, set_up, names) in enumerate(zip(chosen, set_ups, shared, strict=True), 1):
-        statement, *rest = _reworded(number, chosen)
+        own = _reworded(number, chosen, set_up)
         name = choice.exercise.check_name
         checks[name] += 1
-        for cell in (own := [statement, *map(new_code_cell, set_up), *rest]):
+        for cell in own:
             if role_of(cell) == "check" and checks[name] > 1:  # the tally knows checks by name
                 cell.source = cell.source.replace(f"def {name}(", f"def {name}_{checks[name]}(", 1)
             elif role_of(cell) == "given" and (here := names & code.sets(cell.source)):
@@ -136,34 +137,44 @@ def _cells(chosen: Sequence[_Choice]) -> tuple[list[NotebookNode], list[set[str]
     return cells, shared
 
 
-def _given_before(choice: _Choice) -> list[str]:
-    """The code from earlier in its sheet that an exercise relies on, apart from the imports."""
-    sections = choice.sheet.sections[1 : choice.exercise.number]
-    earlier = [source for cells in sections for source in _sources(cells, "given")]
-    own = _sources(choice.cells, "given", "answer", "check", "show")
-    imported = [name.binds for name in choice.sheet.imports]
-    return choice.sheet.data + code.needed(earlier, own, choice.exercise.statement, imported)
+def _quoted(choice: _Choice, chosen: Sequence[_Choice]) -> list[Exercise]:
+    """The exercises that a statement refers to, and that are not in the homework."""
+    numbers = prose.references(choice.exercise.statement, choice.exercise.number)
+    numbers -= {other.exercise.number for other in chosen if other.sheet is choice.sheet}
+    return [e for e in choice.sheet.assignment.exercises if e.number in numbers]
 
 
-def _reworded(number: int, chosen: Sequence[_Choice]) -> list[NotebookNode]:
-    """Copy the cells of the homework's exercise `number`, and make their text true there."""
+def _set_up(choice: _Choice, chosen: Sequence[_Choice]) -> list[str]:
+    """The code from elsewhere in its sheet that an exercise relies on, apart from the imports."""
+    sheet = choice.sheet
+    imported = [name.binds for name in sheet.imports]
+
+    def before(exercise: Exercise, own: list[str]) -> list[str]:
+        sections = sheet.sections[1 : exercise.number]
+        earlier = [source for cells in sections for source in _sources(cells, "given")]
+        return code.needed(earlier, own, exercise.statement, imported)
+
+    sources = list(sheet.data)
+    for other in _quoted(choice, chosen):  # its data or its picture may be in a code cell
+        cells = takewhile(lambda cell: role_of(cell) != "answer", sheet.sections[other.number])
+        given = _sources(list(cells), "given")
+        sources += before(other, given) + given
+    sources += before(choice.exercise, _sources(choice.cells, "given", "answer", "check", "show"))
+    return list(dict.fromkeys(sources))
+
+
+def _reworded(number: int, chosen: Sequence[_Choice], set_up: Sequence[str]) -> list[NotebookNode]:
+    """Return the cells of the homework's exercise `number`, with text that is true there."""
     choice = chosen[number - 1]
     sheet, exercise = choice.sheet, choice.exercise
     places = {c.exercise.number: n for n, c in enumerate(chosen, 1) if c.sheet is sheet}
-    absent: set[int] = set()
 
-    def reword(text: str, own: int, quote: bool = False) -> str:
-        def name(old: int) -> str:
-            if quote and old not in places and 0 < old < len(sheet.sections):
-                absent.add(old)
-            return str(places.get(old) or sheet.label(old))
-
-        return prose.renumbered(text, own, name)
+    def reword(text: str, own: int = exercise.number) -> str:
+        return prose.renumbered(text, own, lambda old: str(places.get(old) or sheet.label(old)))
 
     cells = copy.deepcopy(choice.cells)
-    answer = [role_of(cell) for cell in cells].index("answer")
-    for place, cell in enumerate(cells):
-        cell.source = reword(cell.source, exercise.number, quote=place < answer)
+    for cell in cells:
+        cell.source = reword(cell.source)
         if role_of(cell) == "text":
             cell.source = prose.without_anchors(cell.source)
         elif role_of(cell) == "rubric" and choice.points != exercise.points:
@@ -172,20 +183,17 @@ def _reworded(number: int, chosen: Sequence[_Choice]) -> list[NotebookNode]:
                 f"{choice.points:g}. Multiply by {choice.points:g}/{exercise.points:g}."
             )
 
-    notation = prose.notation("\n\n".join(_sources(sheet.sections[0], "text")))
+    notation = reword(prose.notation("\n\n".join(_sources(sheet.sections[0], "text"))))
     if notation and number > 1 and chosen[number - 2].sheet is sheet:
         notation = f"The notation is that of exercise {number - 1}."
-    else:
-        notation = reword(notation, exercise.number)
     cells[0].source = _statement(cells[0].source, number, choice, notation)
 
     quotes = []
-    for old in sorted(absent):
-        other = sheet.assignment.exercises[old - 1]
-        text = prose.without_anchors(reword(HEADING.sub("", other.statement).strip(), old))
-        summary = f"The text of exercise {sheet.label(old)}, which you need not solve"
+    for other in _quoted(choice, chosen):
+        text = prose.without_anchors(reword(HEADING.sub("", other.statement).strip(), other.number))
+        summary = f"Exercise {sheet.label(other.number)} is not in this homework. Its text is here."
         quotes.append(f"<details>\n<summary>{summary}</summary>\n\n{text}\n\n</details>")
-    return [*cells[:answer], *map(new_markdown_cell, quotes), *cells[answer:]]
+    return [cells[0], *map(new_markdown_cell, quotes), *map(new_code_cell, set_up), *cells[1:]]
 
 
 def _statement(text: str, number: int, choice: _Choice, notation: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from lecturelib.course.assignment import WRITTEN_BLANK
 from lecturelib.course.markdown import LINK
 
 _CHAPTER_LINK = re.compile(r"\]\(\.\./notebooks/")
@@ -17,16 +18,16 @@ _REFERENCE = re.compile(
 def notation(opening: str) -> str:
     r"""Return what the text at the top of a sheet says that its exercises rely on.
 
-    That is all but the title and the paragraph that links to the chapter, which describes the
-    sheet. Of that paragraph, a sentence with maths, code or bold type is kept.
+    That is all but the title, and the paragraphs that link to the chapter or say where to write
+    answers. Of those paragraphs, a sentence with maths, code or bold type is kept.
 
     >>> notation("# 2\n\nFor [this](../notebooks/02.ipynb). Take $C = 1$. Go.\n\nRows are points.")
     'Take $C = 1$.\n\nRows are points.'
     """
     kept = []
     for paragraph in re.sub(r"(?m)^# .*", "", opening).split("\n\n"):
-        if _CHAPTER_LINK.search(paragraph):
-            sentences = re.split(r"(?<=[.?!])\s+", paragraph)
+        if _CHAPTER_LINK.search(paragraph) or WRITTEN_BLANK in paragraph:
+            sentences = [s for s in re.split(r"(?<=[.?!])\s+", paragraph) if WRITTEN_BLANK not in s]
             paragraph = " ".join(s for s in sentences if re.search(r"[$`]|\*\*|[,:]$", s))
         kept.append(paragraph.strip("\n"))
     return "\n\n".join(filter(None, kept))
@@ -53,6 +54,18 @@ def renumbered(text: str, own: int, name: Callable[[int], str]) -> str:
         return found["word"] + re.sub(r"\d+", lambda n: name(int(n[0])), found["numbers"], count=1)
 
     return _REFERENCE.sub(replace, text)
+
+
+def references(text: str, own: int) -> set[int]:
+    """Return the numbers of the exercises that the text of exercise `own` refers to."""
+    found = set()
+
+    def note(number: int) -> str:
+        found.add(number)
+        return ""
+
+    renumbered(text, own, note)
+    return found
 
 
 def without_anchors(text: str) -> str:

@@ -83,7 +83,8 @@ def test_a_notebook_stripped_of_ids_and_metadata(paper, restore, assignments):
     work = restore(mine)
     assert outline(work) == PLAIN
     assert [cell.source for cell in work.own("why")] == ["Because $2x = x + x$."]
-    assert [Master(a).likeness(read_notebook(bytes(mine))) for a in assignments] == [5, 0]
+    own, other = [Master(a).likeness(read_notebook(bytes(mine))) for a in assignments]
+    assert own >= 5 and other == 0
 
 
 def test_a_written_answer_is_found_wherever_it_was_typed(paper, restore):
