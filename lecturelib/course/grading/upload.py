@@ -40,7 +40,8 @@ def upload(
     """Return the files, and a line about each column. ``plan`` has the assignments of each."""
     students = {student.number: student for student in book.students}
     named: dict[str, list[str]] = defaultdict(list)
-    marks, feedback, lines = {}, {}, []
+    feedback: dict[str, bytes] = {}
+    marks, lines = {}, []
     for column, assignments in plan.items():
         rows = defaultdict(list)
         for grade in (grade for grade in grades if grade.entry.assignment in assignments):
