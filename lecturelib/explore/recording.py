@@ -14,6 +14,7 @@ from PIL import Image
 from lecturelib.explore import controls
 from lecturelib.explore.live import Live
 from lecturelib.explore.page import written
+from lecturelib.models import SoftSVM
 
 MOST_FRAMES = 120
 MOST_BYTES = 3_800_000  # of one figure's pictures, as base64
@@ -46,6 +47,8 @@ def tracks(live: Live, figure: str) -> list[Track]:
     """Choose the sliders for a figure that was made by ``explore.<figure>``."""
     if figure == "margin":
         return [_moving_point(live)]
+    if figure == "hinge":
+        return _towards_the_optimum(live)
     if figure == "costs":
         return [_one_cost(live, 0, 1), _one_cost(live, 1, 0)]
     sliders = [name for name, control in live._controls.items() if hasattr(control, "min")]
@@ -64,7 +67,7 @@ def record(live: Live, figure: str, progress: Callable[[int, int], None] | None 
         with live.one_frame():
             for track, value in zip(sliders, values, strict=True):
                 track.apply(value)
-        pictures.append(live._canvas.jpeg())
+        pictures.append(live._page.picture.value)
         numbers = [[name, written(value)] for name, value in live.numbers.items()]
         frames.append({"numbers": numbers, "words": live.message})
         if progress:
@@ -115,6 +118,23 @@ def _moving_point(live: Live) -> Track:
         editor.move(row, X[row] + percent / 100 * (target - X[row]))
 
     return Track("move one point towards the other class (%)", range(0, 101, 2), 0, move)
+
+
+def _towards_the_optimum(live: Live) -> list[Track]:
+    """Give each of w and b a few values, from its start to beyond its best value."""
+
+    def track(name: str, best: float, steps: int) -> Track:
+        control = live._controls[name]
+        first = control.value
+        spaced = first + (best - first) * np.arange(1, steps + 2) / steps
+        values = sorted({first, *(float(f"{value:.3g}") for value in spaced)})
+        return Track(
+            control.description, values, values.index(first), lambda v: live.set(**{name: v})
+        )
+
+    svm = SoftSVM(lam=live.numbers["λ"]).fit(live.X, live.y)
+    w1, w2 = svm.coef_
+    return [track("w1", w1, 4), track("w2", w2, 3), track("b", svm.intercept_, 2)]
 
 
 def _one_cost(live: Live, predicted: int, actual: int) -> Track:

@@ -49,3 +49,12 @@ def test_the_moving_point_crosses_the_margin():
         assert not live.model or margins[-1] == HardSVM().fit(live.X, live.y).margin_
     assert margins[1] == pytest.approx(start) and margins[-1] is None
     assert min(filter(None, margins)) < 0.9 * start
+
+
+def test_the_hand_set_line_can_reach_the_optimum():
+    live, best = make("hinge"), make("hinge")
+    best.set(reveal=True)
+    wanted = [best.numbers[name] for name in ("best w₁", "best w₂", "best b")]
+    for track, value in zip(recording.tracks(live, "hinge"), wanted, strict=True):
+        track.apply(min(track.values, key=lambda each: abs(each - value)))
+    assert live.numbers["your J − minimum"] < 0.01

@@ -43,6 +43,7 @@ async function start() {
   let chapter = "";
   pages.forEach((page, i) => {
     if (page.matches(".title")) chapter = page.querySelector("h2").textContent;
+    if (page.matches(".summary")) chapter = "";
     const footer = page.appendChild(document.createElement("footer"));
     const left = i ? chapter : "→ next  ·  ← back  ·  S speaker's notes  ·  F full screen";
     for (const text of [left, `${i + 1} / ${pages.length}`]) {

@@ -17,7 +17,7 @@ def lecture(chapters: dict[str, list[Slide]], subtitle: str) -> list[Slide]:
         outline.append(f"<p><b>{title}</b><br><small>{' · '.join(sections)}</small></p>")
         body += taught
         summary += [
-            replace(slide, heading=f"Summary of chapter {title}")
+            replace(slide, heading=f"Summary of chapter {title}", kind="summary")
             for slide in slides
             if slide.heading == _TAKE_AWAYS
         ]
