@@ -30,6 +30,7 @@ GRIDS = {
     "joint": {"method": 2, "lam": 13, "bias": 2},
     "approximation": {"method": 2, "m": 7, "gamma": 5},
     "alignment": {"gamma": 25, "backwards": 2},
+    "generalisation": {"margin": 6, "n": 5, "d": 4},
 }
 
 
