@@ -7,6 +7,7 @@ hands options on to another program also has ``split_arguments(words)``.
 
 import argparse
 import importlib
+import math
 import sys
 from collections.abc import Sequence
 
@@ -19,6 +20,7 @@ COMMANDS = {
     "assign": ("homework.command", "make a homework from exercises of any chapters"),
     "release": ("release", "write a copy of the course for students, with no solutions"),
     "grade": ("grading.command", "turn a folder or zip of submissions into marks and feedback"),
+    "gradescope": ("gradescope.command", "write an autograder for one sheet, for Gradescope"),
     "book": ("book.command", "build the course as a static site"),
     "slides": ("slides.command", "make a deck to lecture from, out of one chapter or several"),
 }
@@ -49,6 +51,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("lecturelib: interrupted", file=sys.stderr)
         return 130
+
+
+def positive(text: str) -> float:
+    """Read an option's value, which must be a number above 0."""
+    try:
+        if 0 < (value := float(text)) < math.inf:
+            return value
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected a number above 0, got {text!r}")
 
 
 def _require_solver() -> None:

@@ -36,6 +36,18 @@ def is_copy(folder: Path) -> bool:
     return (folder / "lecturelib" / "course").is_dir() and (folder / "pyproject.toml").is_file()
 
 
+def library_files(package: Path) -> dict[str, bytes]:
+    """Return the files of the library, without caches, hidden files or notebooks."""
+    paths = {path.relative_to(package.parent): path for path in package.rglob("*")}
+    return {
+        name.as_posix(): path.read_bytes()
+        for name, path in paths.items()
+        if path.is_file()
+        and path.suffix != ".ipynb"
+        and not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
+
+
 def refuse_inside(folder: Path, course: Path) -> None:
     """Raise `CourseError` if writing to `folder` would mix a copy with the original."""
     parts = ("lecturelib", "notebooks", "exercises", "solutions", "docs")

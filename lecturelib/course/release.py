@@ -92,7 +92,9 @@ def run(args: argparse.Namespace) -> None:
         notebooks[_copy_name(path)] = notebook_bytes(homework.read_sheet(path).student_copy())
     own = [path for path in solutions if not material.chapter_of(path)]
 
-    files = {path.relative_to(course).as_posix(): path.read_bytes() for path in _library(course)}
+    files = material.library_files(course / "lecturelib")
+    for pattern in SET_UP_FILES:
+        files |= {path.name: path.read_bytes() for path in course.glob(pattern) if path.is_file()}
     files["pyproject.toml"] = _packaging(files["pyproject.toml"], set(own) & set(sheets))
     opening = OPENING
     if repository:
@@ -154,17 +156,3 @@ def _refuse_unsafe(folder: Path, course: Path) -> None:
 
 def _numbers(names: Iterable[str]) -> set[int]:
     return {int(name[:2]) for name in names if re.fullmatch(r"\d\d_.*\.ipynb", name)}
-
-
-def _library(course: Path) -> list[Path]:
-    """The package and what installs it, without caches, hidden files or stray notebooks."""
-    package = [
-        path
-        for path in (course / "lecturelib").rglob("*")
-        if path.is_file()
-        and path.suffix != ".ipynb"
-        and not any(
-            part.startswith((".", "__pycache__")) for part in path.relative_to(course).parts
-        )
-    ]
-    return package + [p for pattern in SET_UP_FILES for p in course.glob(pattern) if p.is_file()]

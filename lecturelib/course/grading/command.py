@@ -10,6 +10,7 @@ from pathlib import Path
 import joblib
 
 from lecturelib.course import CourseError, material
+from lecturelib.course.cli import positive
 from lecturelib.course.homework import read_sheet
 
 try:
@@ -71,21 +72,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--timeout",
-        type=_positive,
+        type=positive,
         default=Limits.seconds,
         metavar="SECONDS",
         help="the most that one cell may take (default: %(default)s)",
     )
     parser.add_argument(
         "--memory",
-        type=_positive,
+        type=positive,
         default=Limits.megabytes,
         metavar="MB",
         help="the most that one notebook may hold (default: %(default)s)",
     )
     parser.add_argument(
         "--jobs",
-        type=_positive,
+        type=positive,
         default=joblib.cpu_count(),  # it respects a container's CPU quota
         metavar="N",
         help="how many notebooks to run at once (default: one for each core that it may use)",
@@ -157,12 +158,3 @@ def _print_changes(done: Run, out: Path) -> None:
         print(f"  {change}")
     if rest := done.changes[_MOST_CHANGES:]:
         print(f"  The other {len(rest)} are in {out / 'changes.csv'}.")
-
-
-def _positive(text: str) -> float:
-    try:
-        if 0 < (value := float(text)) < math.inf:
-            return value
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"expected a number above 0, got {text!r}")

@@ -41,9 +41,14 @@ class Result:
     credit: float = 0  # the share of the points that a failed check still gives
 
 
-async def execute(steps: Sequence[Step], limits: Limits) -> list[Result]:
-    """Run the code cells ``steps`` in an empty folder, and return a result for each."""
-    run = _Run(steps, limits)
+async def execute(
+    steps: Sequence[Step], limits: Limits, results: list[Result] | None = None
+) -> list[Result]:
+    """Run the code cells ``steps`` in an empty folder, and return a result for each.
+
+    A caller that may cancel the run gives an empty list as ``results``, which fills as cells end.
+    """
+    run = _Run(steps, limits, [] if results is None else results)
     failures = 0
     with tempfile.TemporaryDirectory(prefix="submission-", ignore_cleanup_errors=True) as folder:
         while len(run.results) < len(steps):
