@@ -38,3 +38,16 @@ def test_what_needs_a_look(term, paper):
     term.override("helper,1,2,2,Your helper file is right.")
     term.grade()
     assert term.column("needs_a_look")["pdf"] == term.column("needs_a_look")["helper"] == ""
+
+
+def test_a_file_that_cannot_be_graded_and_an_exercise_from_elsewhere(term, paper):
+    odd = bytes(paper()).replace(b"triple", b"thrice")
+    files = {"al/a.ipynb": paper(), "bo/a.ipynb": paper(), "cut/a.ipynb": b"{", "odd/a.ipynb": odd}
+    term.grade(files)
+    assert term.column("needs_a_look") == {
+        "al": "",
+        "bo": "",
+        "cut": "nothing to grade",
+        "odd": "other exercises",
+    }
+    assert "It has thrice, which the sheet does not, and lacks triple." in term.read("summary.html")

@@ -1,6 +1,8 @@
 """No mark changes in silence. In the tiny course, the checks give 3 points and the essay 4."""
 
 import random
+import sys
+import zipfile
 
 import nbformat
 import pytest
@@ -174,6 +176,34 @@ def test_any_order_of_zips_gives_the_same_marks(term, paper, platform, seed):
     assert results[0] == results[1] == results[2]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_any_order_of_a_terms_events_gives_the_same_marks(term, paper, seed):
+    first = {f"s_{n}_1{n}_a.ipynb": paper(why=f"Essay {n}.") for n in (1, 2, 3)}
+    late = {"s_LATE_2_22_a.ipynb": paper(why="Essay 2.", triple=WRONG), "s_4_24_a.ipynb": paper()}
+
+    def mark():
+        """Give half of the maximum that stands in each row."""
+        for path in term.out.glob("markers/*.csv") if seed % 2 else [term.out / "marks.csv"]:
+            sheet = path.read_text(encoding="utf-8")
+            sheet = sheet.replace(",why,4,,", ",why,4,2,").replace(",why,10,,", ",why,10,5,")
+            path.write_text(sheet, encoding="utf-8")
+
+    events = [
+        lambda: term.grade(late, name="late.zip"),
+        lambda: term.edit("4 points", "10 points"),
+        lambda: term.edit("Why is doubling adding?", "Explain what twice a number means."),
+        lambda: term.override("3,1,1,0.25,On appeal."),
+        mark,
+    ]
+    term.grade(first, "--late-penalty", "10%", "--markers", "A,B" * (seed % 2))
+    for event in random.Random(seed).sample(events, len(events)):
+        event()
+        term.grade()
+    mark()
+    term.grade()
+    assert term.column() == {"s (1)": "8", "s (2)": "4.7", "s (3)": "7.25", "s (4)": "8"}
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -211,3 +241,18 @@ def test_installs_missing_imports_and_partial_credit_in_a_real_kernel(real_term,
     assert "Partly right" in real_term.read("feedback/al.html")
     assert "Needs a look: 1 (missing import: 1)." in printed
     assert "absent_package (not installed)" in real_term.read("summary.html")
+
+
+def test_an_install_through_subprocess_installs_nothing(real_term, paper):
+    pytest.importorskip("pip")
+    wheel, target = real_term.folder / "x-1-py3-none-any.whl", real_term.folder / "packages"
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr("x.py", "")
+        archive.writestr("x-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: x\nVersion: 1\n")
+        archive.writestr("x-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        archive.writestr("x-1.dist-info/RECORD", "")
+    command = [sys.executable, "-m", "pip", "install", "--target", str(target), str(wheel)]
+    answer = f"import subprocess\nsubprocess.check_call({command!r})\ndef double(x): return 2 * x"
+    real_term.grade({"al/a.ipynb": paper(double=answer)}, "--timeout", "120")
+    assert real_term.column() == {"al": "3"}
+    assert not (target / "x.py").exists()
