@@ -1,12 +1,8 @@
 """The solvers against their peers: CPU time on one thread, and a check that the optima agree."""
 
-import resource
 import sys
-import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from typing import Any
 
 import cvxopt
@@ -16,22 +12,11 @@ from threadpoolctl import threadpool_limits
 
 from lecturelib import HardSVM, MulticlassSVM, SoftSVM, datasets, kernels, losses
 
+from .timing import in_new_processes, peak_memory, race, verdict
+
 RBF = kernels.RBF(gamma=1)
 gaussians = partial(datasets.gaussians, d=20)
 moons = partial(datasets.moons, noise=0.3)
-
-
-def race(*entrants: Callable[[], Any]) -> tuple[list[float], list[Any]]:
-    """Each entrant's least CPU time and its result. They take turns, for up to 9 runs or 5 s."""
-    times: list[list[float]] = [[] for _ in entrants]
-    results: list[Any] = [None] * len(entrants)
-    for _ in range(9):
-        for i, entrant in enumerate(entrants):
-            if sum(times[i]) < 5:
-                start = time.process_time()
-                results[i] = entrant()
-                times[i].append(time.process_time() - start)
-    return [min(runs) for runs in times], results
 
 
 def textbook_dual(X: np.ndarray, y: np.ndarray, kernel: kernels.Kernel) -> float:
@@ -58,13 +43,9 @@ def row(work: str, peer: str, times: list[float], objectives: tuple, needed: flo
     (ours, theirs), excess = times, objectives[1] / objectives[0] - 1
     if not -1e-6 < excess < 1e-3:
         sys.exit(f"{work}: the objectives disagree: ours {objectives[0]}, {peer} {objectives[1]}")
-    target = "" if needed is None else f"{needed:g}×, {verdict(theirs / ours >= needed)}"
+    target = "" if needed is None else f"{needed:.3g}×, {verdict(theirs / ours >= needed)}"
     cells = work, f"{ours:.3g}", peer, f"{theirs:.3g}", f"{excess:.0e}", f"{theirs / ours:.3g}×"
     print("|", " | ".join([*cells, target]), "|", flush=True)
-
-
-def verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
 
 
 def binary(work: str, data: Any, kernel: Any, peer: Any, needed: float | None) -> None:
@@ -85,22 +66,20 @@ def joint(X: np.ndarray, y: np.ndarray, lam: float) -> None:
         if objective <= ours.objective_ * (1 + 1e-8):
             break
     times, _ = race(partial(ours.fit, X, y), partial(peer.fit, X, y))
-    row("joint, digits", f"`LinearSVC`, tol {tol:g}", times, (ours.objective_, objective), 0.5)
+    row("joint, digits", f"`LinearSVC`, tol {tol:g}", times, (ours.objective_, objective), 1 / 1.5)
 
 
 def alone(make_data: Callable, n: int, kernel: Any) -> tuple[float, float, float]:
     """Seconds, the process's peak memory in GB, and the duality gap."""
     with threadpool_limits(1):
         [seconds], [svm] = race(partial(SoftSVM(kernel=kernel).fit, *make_data(n)))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak / (1e9 if sys.platform == "darwin" else 1e6), svm.duality_gap_
+    return seconds, peak_memory(), svm.duality_gap_
 
 
 def growth() -> list[str]:
     """Large fits, each in a process of its own so that its peak memory is its own."""
     jobs = [(gaussians, n, "linear") for n in (10**4, 10**5, 10**6)] + [(moons, 50_000, RBF)]
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        small, large, huge, rbf = pool.map(alone, *zip(*jobs, strict=True))
+    small, large, huge, rbf = in_new_processes(alone, *zip(*jobs, strict=True))
     ratio = large[0] / small[0]
     cases = {
         "linear, n = 10,000": (small, ""),

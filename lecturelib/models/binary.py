@@ -84,7 +84,7 @@ class _BinarySVM(ClassifierMixin, KernelModel):
 def _contradictory_pair(X: Any, y: np.ndarray) -> np.ndarray | None:
     """Two equal points with opposite labels, which no kernel can separate. y = 0 is left out."""
     seen: dict[Any, int] = {}
-    for i in np.flatnonzero(y):
+    for i in np.flatnonzero(y).tolist():
         x = X[[i]].toarray() if sparse.issparse(X) else X[i]
         first = seen.setdefault((x + 0.0).tobytes() if isinstance(x, np.ndarray) else repr(x), i)
         if y[first] != y[i]:

@@ -75,10 +75,8 @@ class MulticlassSVM(ScoresEachClass, KernelModel):
         weights = check_weights(sample_weight, count(X))
         self.classes_, y = check_labels(y, count(X), weights)
         n, k = len(y), len(self.classes_)
-        cost, self.C_ = (
-            check_cost(self.cost, k),
-            1 / (2 * check_lam(self.lam) * float(weights.sum())),
-        )
+        cost = check_cost(self.cost, k)
+        self.C_ = 1 / (2 * check_lam(self.lam) * float(weights.sum()))
         if not cost.any():
             raise ValueError(
                 "Every entry of cost is 0, so no mistake matters and w = 0. Give some mistake a "

@@ -71,16 +71,16 @@ class OneClassSVM(OutlierMixin, KernelModel):
                 "The origin lies among the points φ(x), so no boundary separates them from it and "
                 "w = 0. Centred data with the linear kernel does this. Use kernel='rbf'."
             )
-        rho, self.alpha_, self.slack_ = (
-            -float(solution.b[0]),
-            solution.alpha[:n],
-            solution.slack[:n],
-        )
+        rho = -float(solution.b[0])
+        self.alpha_, self.slack_ = solution.alpha[:n], solution.slack[:n]
         objective = float(solution.squared_norm / 2 + weights @ self.slack_ - nu_n * rho)
         gap = float(solution.gap * solution.primal / abs(objective))  # without the constant
         self._store(X, replace(solution, gap=gap), a=self.alpha_)
+        if solution.route == qp.first_order.ROUTE:  # it leaves points a little off the boundary
+            scores = problem.scores(solution.alpha, solution.w)[0, :n]
+            rho = float(scores[self.alpha_ < weights].min(initial=rho))
         # Points on the boundary are inside. Without this tolerance, rounding would decide for each.
-        self.offset_ = rho - 1e-11 * abs(rho)
+        self.offset_: float = rho - 1e-11 * abs(rho)
         self.intercept_, self.objective_ = -self.offset_, objective
         return self
 

@@ -49,11 +49,8 @@ class SVR(RegressorMixin, KernelModel):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Pose the QP and solve it. A ``sample_weight`` of 2 counts a point twice, 0 not at all."""
         X = self._check_training_points(X)
-        y, weights, n = (
-            _check_numbers(y, count(X)),
-            check_weights(sample_weight, count(X)),
-            count(X),
-        )
+        n = count(X)
+        y, weights = _check_numbers(y, n), check_weights(sample_weight, n)
         C, epsilon = positive("C", self.C), positive("epsilon", self.epsilon, or_zero=True)
 
         # Two constraints a point, ±f(xᵢ) ≥ ±yᵢ − ε − ξᵢ, with y measured from its centre.

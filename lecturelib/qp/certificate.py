@@ -18,7 +18,7 @@ GAP_TOLERANCE = 1e-8  # the largest relative gap that certifies a solution
 class Solution:
     """A solution of a ``Problem``, with its certificate. ``w`` is None in a ``KernelSpace``.
 
-    ``status`` and ``iterations`` are those of cvxopt's last run.
+    ``status`` and ``iterations`` are those of cvxopt's last run, or of the gradient steps.
     """
 
     alpha: np.ndarray

@@ -60,6 +60,13 @@ class Problem:
     def blocks(self) -> int:
         return self.rows.shape[1] // len(self.space)
 
+    @property
+    def dimension(self) -> float:
+        """The length of w. No more multipliers than this, and the biases, need to be free."""
+        if isinstance(self.space, KernelSpace):
+            return np.inf
+        return self.blocks * self.space.X.shape[1]
+
     def coefficients(self, alpha: np.ndarray) -> np.ndarray:
         """The a[c, i] in w_c = Σᵢ a[c, i] φ(xᵢ), from the constraints' Lagrange multipliers α."""
         return (self.rows.T @ alpha).reshape(self.blocks, -1)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from . import direct, working_set
+from . import direct, first_order, working_set
 from .certificate import Solution, certify, without_rounding_slack
 from .direct import KKTPoint
 from .errors import renumbering
@@ -39,7 +39,9 @@ def solve(problem: Problem, report: working_set.Report = lambda line: None) -> S
     w = None if point.w is None else point.w.reshape(problem.blocks, -1)
     b = _middle_bias(centred, point, w) - (w @ mean if mean.any() else 0)
     solution = without_rounding_slack(problem, certify(problem, point.alpha, w, b, point.route))
-    solution.slack[(point.beta > 0) & (solution.slack < 1e-9)] = 0.0  # as β ξ = 0 at the optimum
+    # At the optimum β ξ = 0, so where β > 0 a tiny slack is only the solver's error.
+    error = first_order.SLACK_ERROR if point.route == first_order.ROUTE else 1e-9
+    solution.slack[(point.beta > 0) & (solution.slack < error)] = 0.0
     return replace(solution, status=point.status, iterations=point.iterations)
 
 

@@ -36,6 +36,10 @@ class VectorSpace:
             return VectorSpace(self.X - origin)
         return VectorSpace(self.X - sparse.csr_array(origin[None])[np.zeros(len(self), dtype=int)])
 
+    def scores(self, a: np.ndarray) -> np.ndarray:
+        """Σⱼ a[c, j] ⟨xⱼ, xᵢ⟩ for each block c and point i."""
+        return a @ self.X @ self.X.T
+
     def vectors(self, rows: Any) -> Any:
         """Write out the combinations of points that ``rows`` describes (see ``Problem``)."""
         count, blocks = rows.shape[0], rows.shape[1] // len(self)
@@ -53,12 +57,19 @@ class KernelSpace:
         self.kernel, self.index = kernel, index
         self._last: tuple[np.ndarray, np.ndarray, float] | None = None
         self._kept: dict[int, np.ndarray] = {}
+        self._K: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.index)
 
     def take(self, points: np.ndarray) -> "KernelSpace":
         return KernelSpace(self.kernel, self.index[points])
+
+    def store(self) -> None:
+        """Compute the whole Gram matrix once, for a method that calls ``scores`` many times."""
+        self._K, step = np.empty((len(self), len(self))), max(32, BLOCK // len(self))
+        for i in range(0, len(self), step):
+            self._K[i : i + step] = self.kernel(self.index[i : i + step], self.index)
 
     def gram(self, rows: Any) -> np.ndarray:
         """The inner products between the combinations of points that ``rows`` describes."""
@@ -73,11 +84,13 @@ class KernelSpace:
         return Q
 
     def scores(self, a: np.ndarray) -> np.ndarray:
-        """Σⱼ a[c, j] K(xⱼ, xᵢ) for each block c and point i, without ever holding K.
+        """Σⱼ a[c, j] K(xⱼ, xᵢ) for each block c and point i. It does not need K to be stored.
 
         Successive calls differ in few coefficients, so only those are summed again, for as long
         as the terms added so far are small enough to round no worse than a fresh sum would.
         """
+        if self._K is not None:
+            return a @ self._K
         change, total, added = a, np.zeros(a.shape), 0.0
         if self._last is not None:
             before, known, added_before = self._last

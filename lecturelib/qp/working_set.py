@@ -6,20 +6,24 @@ add up those below it into a single constraint. That relaxes the problem. If its
 KKT violators, it solves the whole problem; otherwise they join the working set.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
-from . import direct
+from . import direct, first_order
 from .direct import ExplicitProblem, KKTPoint
 from .errors import renumbering
-from .memory import require_memory
+from .first_order import Report, WarmStart
+from .memory import free_memory, require_memory
 from .problem import Problem, largest
-from .spaces import KernelSpace, VectorSpace
+from .spaces import MAX_STORED_GRAM, KernelSpace, VectorSpace
 
-Report = Callable[[str], object]
+SHORT_W = 200  # with at most this many weights, the primal is quick to solve
+MAX_CONSTRAINTS_PER_WEIGHT = 40  # with more than this, a sample is the better warm start
+MIN_LOW_RANK = 1500  # above this many constraints, a low-rank kernel is tried as the warm start
+NEARLY_FREE = 30  # constraints that join the free ones in the first working set
+GRAM_COPIES = 1.25  # the memory that gradient steps need, as a multiple of K's
 
 
 def is_small(problem: Problem) -> bool:
@@ -30,15 +34,18 @@ def is_small(problem: Problem) -> bool:
 def solve_large(problem: Problem, report: Report, total: int) -> KKTPoint:
     """The rounds described above. ``total`` is the size of the problem that this one samples."""
     n, groups, group = len(problem.m), len(problem.C), problem.group
-    if is_small(problem) or (violation := _warm_start(problem, report, total)) is None:
+    if is_small(problem) or (start := _warm_start(problem, report, total)) is None:
         return _solve_relaxation(problem, np.ones(n, dtype=bool), np.zeros(n, dtype=bool))
+    if isinstance(start, KKTPoint):
+        return start
+    violation, batch = start.violation, _batch_size(problem)
+    near = batch if start.free is None else min(start.free + NEARLY_FREE, n - 1)
 
     # A group's basic constraint is the one that takes all its C, or n if none does (its ξ is 0).
     worst = largest(violation, group, groups)
     basic = np.where((violation[worst] > 1e-9) & np.isfinite(problem.C), worst, n)
     working, gradient = np.zeros(n, dtype=bool), _reduced_gradient(violation, basic, group)
     violators = np.flatnonzero(gradient > 1e-9)
-    batch = near = _batch_size(problem)
     for round_ in range(1, 100):  # a few are enough; should they run out, the gap will say so
         working[violators[np.argsort(-gradient[violators])[: max(batch, working.sum())]]] = True
         working[np.argpartition(np.where(working, np.inf, np.abs(gradient)), near)[:near]] = True
@@ -75,40 +82,59 @@ def _reduced_gradient(violation: np.ndarray, basic: np.ndarray, group: np.ndarra
 def _batch_size(problem: Problem) -> int:
     """How many constraints join the working set in a round."""
     n = len(problem.m)
-    if isinstance(problem.space, VectorSpace) and problem.blocks * problem.space.X.shape[1] <= 200:
+    if problem.dimension <= SHORT_W:
         # A sample's model is off by about √(d/n), and the primal can afford that many rows.
-        return max(200, int(4 * np.sqrt(n * min(problem.blocks * problem.space.X.shape[1], 30))))
+        return max(200, int(4 * np.sqrt(n * min(problem.dimension, 30))))
     return max(200, int(3 * np.sqrt(n)))
 
 
-def _warm_start(problem: Problem, report: Report, total: int) -> np.ndarray | None:
-    """The violations under an approximate model: from a low-rank kernel, or from a sample."""
-    n, groups, hard = len(problem.m), len(problem.C), np.isinf(problem.C).any()
-    large = n == total > 1500 and not hard
+def _warm_start(problem: Problem, report: Report, total: int) -> WarmStart | KKTPoint | None:
+    """An approximate model, from a low-rank kernel, gradient steps or a sample; or the optimum."""
+    n, points, kernel = len(problem.m), len(problem.space), np.isinf(problem.dimension)
+    large = n == total > MIN_LOW_RANK and np.isfinite(problem.C).all()
     if large and isinstance(problem.space, KernelSpace) and (space := problem.space.low_rank()):
         linear = replace(problem, space=space)
         point = solve_large(linear, report, total)
-        return linear.violation(linear.scores(point.alpha, point.w), point.b)
+        return WarmStart(linear.violation(linear.scores(point.alpha, point.w), point.b))
 
-    # One group in three of each kind, and the rare kinds whole; each stands for those left out.
+    # Gradient steps come first if one product with K serves many constraints, or if w is long.
+    if kernel:
+        steps_first = problem.blocks > 1 and points <= MAX_STORED_GRAM
+    else:
+        steps_first = problem.dimension > max(SHORT_W, n / MAX_CONSTRAINTS_PER_WEIGHT)
+    if steps_first and (start := first_order.solve(problem, report)):
+        return start
+
+    sample, kept = _sample(problem)
+    if len(sample.C) > 0.75 * len(problem.C):
+        return None
+    with renumbering(kept):
+        point = solve_large(sample, report, total)
+    alpha = np.zeros(n)
+    alpha[kept] = point.alpha
+
+    free = np.mean((point.alpha > 0) & (point.alpha < sample.C[sample.group]))  # as a fraction
+    if kernel and free > max(1000 / len(kept), 1 / 2):
+        # The kernel is memorising, and will go on doing so: refuse now rather than in an hour.
+        needed = points * total // n
+        require_memory(GRAM_COPIES * needed**2, f"the kernel values between {needed:,} points")
+    # With many free multipliers, it is quicker to store K and take steps than to factorise.
+    many_free = kernel and not steps_first and free * n > max(first_order.MAX_FREE, points / 4)
+    can_store = many_free and 8 * GRAM_COPIES * points**2 < free_memory()
+    if can_store and (start := first_order.solve(problem, report)):
+        return start
+    return WarmStart(problem.violation(problem.scores(alpha, point.w), point.b))
+
+
+def _sample(problem: Problem) -> tuple[Problem, np.ndarray]:
+    """One group in three of each kind, and the rare kinds whole; each stands for those left out."""
+    groups = len(problem.C)
     kind, chosen, weight = np.zeros(groups, int), np.zeros(groups, bool), np.ones(groups)
     kind[problem.group] = problem.kind
     for alike in (np.flatnonzero(kind == k) for k in np.unique(kind)):
         some = np.random.default_rng(0).permutation(alike)[: max(len(alike) // 3, 3)]
         chosen[some], weight[alike] = True, len(alike) / len(some)
-    if chosen.mean() > 0.75:
-        return None
-    sample, kept = replace(problem, C=problem.C * weight).restricted(chosen)
-    with renumbering(kept):
-        point = solve_large(sample, report, total)
-    free = np.count_nonzero((point.alpha > 0) & (point.alpha < sample.C[sample.group]))
-    if point.route == "dual" and free > max(1000, len(kept) / 2):
-        # The kernel is memorising, and will go on doing so: refuse now rather than in an hour.
-        needed = int(free) * total // len(kept)
-        require_memory(4 * needed**2, f"the kernel values between some {needed:,} support vectors")
-    alpha = np.zeros(n)
-    alpha[kept] = point.alpha
-    return problem.violation(problem.scores(alpha, point.w), point.b)
+    return replace(problem, C=problem.C * weight).restricted(chosen)
 
 
 def _solve_relaxation(problem: Problem, working: np.ndarray, at_bound: np.ndarray) -> KKTPoint:
