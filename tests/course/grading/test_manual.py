@@ -11,7 +11,8 @@ from tests.course.sheets import ROOT
 
 def test_the_homework_has_an_answer_to_mark_and_takes_the_overrides(tmp_path, monkeypatch):
     manual = (ROOT / "docs/instructors.md").read_text(encoding="utf-8")
-    shutil.copytree(ROOT / "solutions", tmp_path / "solutions")
+    for folder in ("notebooks", "solutions"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     (tmp_path / "lecturelib/course").mkdir(parents=True)
     (tmp_path / "pyproject.toml").touch()
     monkeypatch.chdir(tmp_path)
