@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.solvers import race
+from benchmarks.timing import race
 from lecturelib import datasets, kernels
 
 N, K, GAMMA, ROUNDS = 500, 3, 1e-4, 2
