@@ -25,7 +25,7 @@ GOOD_START, USABLE_START = 0.03, 0.3  # the gap that a warm start aims for, and 
 # Each digit of the gap may take this many steps, and more for each free multiplier. At a slower
 # rate it is quicker to factorise.
 STEPS_PER_DIGIT, STEPS_PER_FREE = 150, 0.25
-CHECK_EVERY, SHIFT_EVERY, REPORT_EVERY = 10, 5, 100  # steps
+CHECK_EVERY, SHIFT_EVERY, REPORT_EVERY = 10, 3, 100  # steps
 LENGTHEN, SHORTEN = 1.075, 1.5  # the step length grows slowly, and falls when a step overshoots
 LONGEST = 1e6  # the longest step, as a multiple of the first
 
