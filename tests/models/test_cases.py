@@ -83,6 +83,7 @@ def test_digits_jointly():
     X, y = datasets.digits()
     svm = MulticlassSVM(lam=0.001).fit(X / X.max(), y)
     assert svm.objective_ == approx(0.12492436, abs=5e-9)
+    assert svm.route_ == "dual"  # cvxopt finishes even the largest joint model of the chapters
 
 
 @pytest.mark.parametrize("dtype", [int, np.float32, np.uint8])
