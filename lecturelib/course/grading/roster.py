@@ -175,7 +175,8 @@ def _explain(entry: Entry, old: Entry, counts: Entry, warn: Callable[[str], None
         warn(f"{who}: {entry.file or entry.statuses[0]} replaces the submission from {earlier}.")
     elif not entry.notebook or entry.untouched:
         fault = "nothing attempted" if entry.notebook else entry.statuses[0]
-        warn(f"{who}: {fault} this time, so the earlier submission still counts.")
+        which = "later" if 0 < entry.order < counts.order else "earlier"
+        warn(f"{who}: {fault} this time, so the {which} submission still counts.")
     else:
         warn(
             f"{who}: the resubmission from {earlier} still counts. To go back to {entry.file}, "

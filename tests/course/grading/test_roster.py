@@ -116,6 +116,14 @@ def test_zips_add_up_and_a_bad_one_undoes_nothing(take_in, paper, other_paper):
     ]
 
 
+def test_a_broken_first_try_is_not_said_to_be_the_newer(take_in, paper):
+    take_in({"al_1_20_a.ipynb": paper()}, as_zip=True)
+    take_in({"al_1_10_a.ipynb": b"", "bo_2_11_a.ipynb": paper()}, as_zip=True)
+    assert take_in.notes == [
+        "al (1), 01_sums: empty file this time, so the later submission still counts."
+    ]
+
+
 def test_a_folder_is_followed_when_a_student_is_renamed(take_in, paper):
     take_in({"al/a.ipynb": paper(), "b0/a.ipynb": paper()})
     entries = take_in({"al/a.ipynb": paper(), "bo/a.ipynb": paper()})
