@@ -20,7 +20,7 @@ CASES = [
 ]
 
 
-def test_a_changed_number_or_a_vanished_figure_fails(tmp_path):
+def test_a_changed_number_a_vanished_figure_or_a_cell_that_cannot_run_twice_fails(tmp_path):
     cells = [
         new_code_cell(
             f"display({fresh}, raw=True)" if fresh else "pass",
@@ -29,6 +29,7 @@ def test_a_changed_number_or_a_vanished_figure_fails(tmp_path):
         )
         for count, (stored, fresh, _) in enumerate(CASES, start=1)
     ]
+    cells.append(new_code_cell("open('new.txt', 'x').close()", execution_count=len(cells) + 1))
     nbformat.write(new_notebook(cells=cells), tmp_path / "a.ipynb")
     shutil.copy(HERE.parents[1] / "conftest.py", tmp_path)
     options = ["-v", "--color=no", "--nbval", "--nbval-current-env", "--nbval-sanitize-with"]
@@ -42,3 +43,4 @@ def test_a_changed_number_or_a_vanished_figure_fails(tmp_path):
     for number, (_, _, verdict) in enumerate(CASES):
         assert f"Cell {number} {verdict}" in run.stdout
     assert "1 stored, 0 drawn" in run.stdout
+    assert f"Cell {len(CASES)} FAILED" in run.stdout and "FileExistsError" in run.stdout
