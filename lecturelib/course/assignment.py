@@ -65,7 +65,7 @@ class Exercise:
     core: bool = False
     minutes: int = 0
     equivalent: tuple[str, ...] = ()
-    shares_names: bool = False  # in a homework, whether another exercise sets one of its variables
+    shared: tuple[str, ...] = ()  # in a homework, its variables that another exercise also sets
 
     @property
     def written(self) -> bool:

@@ -41,7 +41,7 @@ def tally_cell(exercises: Sequence["Exercise"]) -> NotebookNode:
     rows = ""
     for e in exercises:
         row = (e.number, e.title, e.points, e.core, e.check_name)
-        rows += f"    {(*row, True) if e.shares_names else row!r},\n"
+        rows += f"    {(*row, e.shared) if e.shared else row!r},\n"
     source = (
         "# Run this cell to see which checks you have passed, and how to hand in.\n"
         f"from lecturelib.course.checks import tally\n\ntally([\n{rows}])"

@@ -277,3 +277,16 @@ def test_the_tally_counts_only_answers_that_are_as_they_were_checked(
     assert printed.startswith(first_line)
     left = re.findall(r"Exercise (\d)", printed)
     assert left == (["1", "3"] if first_line.startswith("1") else ["2", "1", "3"])
+
+
+@pytest.mark.parametrize(
+    ("afterwards", "passed"),
+    [("a, k = 7, 3", 1), ("def f(x): return 0", 0), ("def times(x): return 0", 0)],
+)
+def test_in_a_homework_the_tally_ignores_only_what_other_exercises_set(
+    run, capsys, afterwards, passed
+):
+    answer = "a, k = 0.333, 2\ndef times(x): return k * x\ndef f(x): return times(x)"
+    tally = "tally([(1, 'Pair', 4, False, 'check_pair', ('a', 'k'))])"
+    run(answer, PARTS, afterwards, f"before = a, k\n{tally}\nassert (a, k) == before")
+    assert capsys.readouterr().out.startswith(f"{passed} of 1 checks passed")

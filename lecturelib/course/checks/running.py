@@ -111,11 +111,12 @@ class Check:
 
 @dataclass(frozen=True)
 class Run:
-    """A check's latest verdict, and how many cells the kernel had run by then."""
+    """A check's latest verdict, with the number of cells run and the notebook's variables then."""
 
     check: Check
     verdict: Verdict
     cells_run: int
+    variables: dict[str, Any]
 
 
 latest_runs: dict[str, Run] = {}  # by the name of the check function
@@ -154,7 +155,8 @@ def check(
         return functools.partial(check, forbid=forbid, hint=hint)
     this = Check(test, Forbidden(forbid), hint)
     verdict = this.judge()
-    latest_runs[test.__name__] = Run(this, verdict, len(test.__globals__.get("In", [])))
+    variables = dict(test.__globals__)
+    latest_runs[test.__name__] = Run(this, verdict, len(variables.get("In", [])), variables)
     _statuses.update(dict.fromkeys(this.names, verdict.status))
     display(verdict)
     if verdict.status != "passed" and (os.environ.get(GRADING) or os.environ.get(_NBGRADER)):

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from lecturelib.course.checks import running
 
 _HAND_IN = """\
+This tally sees only the cells that you have run since the kernel started. It does not see an edit
+until you run the edited cell. To bring it up to date, run all cells.
+
 To hand in: restart the kernel and run all cells, check this tally, and save. Then submit this
 .ipynb file where your instructor asks. Grading repeats each check on other inputs."""
 
@@ -20,7 +23,7 @@ class Row(NamedTuple):
     points: float
     core: bool
     check: str
-    shares_names: bool = False  # another exercise sets its variables, so a change proves nothing
+    shared: tuple[str, ...] = ()  # its variables that another exercise also sets
 
 
 def tally(exercises: Iterable[tuple]) -> None:
@@ -78,22 +81,29 @@ def _standing(row: Row) -> tuple[float, str]:
     run = running.latest_runs.get(row.check)
     if run is None:
         return 0, "its check has not been run since the kernel started"
-    if not row.shares_names and _has_changed(run):
+    if _has_changed(run, row.shared):
         return 0, "the answer has changed since its check ran. Run the answer and the check again"
     if run.verdict.status == "not-attempted":
         return 0, "not attempted yet"
     return run.verdict.credit, f"{'partly right' if run.verdict.credit else 'not right yet'}"
 
 
-def _has_changed(run: running.Run) -> bool:
+def _has_changed(run: running.Run, shared: tuple[str, ...]) -> bool:
     """Whether a new version of the answer was run, or something that it uses now differs."""
-    history = run.check.test.__globals__.get("In", [])
+    variables = run.check.test.__globals__
+    history = variables.get("In", [])
     earlier, later = history[: run.cells_run], history[run.cells_run :]
     # The text is searched because a cell that fails to run leaves the old answer in place.
-    for name in run.check.names:
+    for name in set(run.check.names) - set(shared):
         sets_it = re.compile(rf"^((def|class) {name}\b|(\w+, *)*{name}(, *\w+)* *=)", re.MULTILINE)
         checked = [source for source in earlier if sets_it.search(source)][-1:]
         newest = [source for source in later if sets_it.search(source)][-1:]
         if newest and newest != checked:
             return True
-    return run.verdict.credit > 0 and run.check.judge().credit < run.verdict.credit
+    # A variable that a later exercise has set is put back while the answer is judged again.
+    now = {name: variables[name] for name in shared if name in variables and name in run.variables}
+    variables.update({name: run.variables[name] for name in now})
+    try:
+        return run.verdict.credit > 0 and run.check.judge().credit < run.verdict.credit
+    finally:
+        variables.update(now)

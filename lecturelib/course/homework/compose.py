@@ -69,7 +69,8 @@ def compose(recipe: Path, items: Sequence[Item]) -> Assignment:
     if len(homework.exercises) != len(chosen):
         raise CourseError(f"Take the exercise out of solutions/{recipe.stem}.md: it is for text.")
     pairs = zip(homework.exercises, shared, strict=True)
-    return replace(homework, exercises=tuple(replace(e, shares_names=bool(s)) for e, s in pairs))
+    exercises = tuple(replace(e, shared=tuple(sorted(names))) for e, names in pairs)
+    return replace(homework, exercises=exercises)
 
 
 def _read(recipe: Path, name: str) -> _Sheet:
