@@ -53,7 +53,7 @@ def basis(
         "degree": controls.whole_slider("degree", 3, 1, 9),
         "lam": controls.log_slider("λ", 1e-4, 1e-5, 100),
     }
-    title = "A high degree with a small λ overfits"
+    title = "The degree and λ control overfitting"
     return Live(title, draw, settings, points, setup=points.pin)
 
 

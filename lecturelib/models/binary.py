@@ -133,7 +133,8 @@ class SoftSVM(_BinarySVM):
         minimise    ½‖w‖² + C Σ ξᵢ
         subject to  yᵢ(⟨w, φ(xᵢ)⟩ + b) ≥ 1 − ξᵢ  and  ξᵢ ≥ 0  for each point i
 
-    With the linear kernel, φ(x) = x. Give at most one of ``C``, ``C_mean`` and ``lam``.
+    With the linear kernel, φ(x) = x. Give at most one of ``C``, ``C_mean`` and ``lam``. To follow
+    ``fit`` down to cvxopt, start with ``lecturelib.qp?``.
 
     Parameters
     ----------
@@ -168,7 +169,7 @@ class SoftSVM(_BinarySVM):
     alpha_ : ndarray of shape (n,)
         Each point's Lagrange multiplier α in the sum form (chapter 9).
     support_ : ndarray
-        The rows with α > 0. For all others α is exactly 0.
+        The rows of the support vectors, which have α > 0. For all others α is exactly 0.
     support_vectors_ : ndarray
         The points in those rows.
     dual_coef_ : ndarray

@@ -66,6 +66,9 @@ def lift(
 
     limits: Any = reach
     plane.decision_boundary(X, y, f, title="in the input space", limits=limits, ax=flat)
+    if hasattr(model, "support_vectors_"):
+        layers.rings(flat, model.support_vectors_[:, :2], n=len(X))
+        style.legend(flat)
     across, up, nodes = layers.grid(flat, 120)
     level = -(w[0] * across + w[1] * up + b) / w[2]
     surface, z = height(nodes).reshape(across.shape), height(X)

@@ -236,6 +236,28 @@ def test_each_part_earns_its_share(run, check, change, status, credit, words):
     assert read_verdict([{"metadata": verdict._repr_mimebundle_()[1]}]) == verdict
 
 
+def test_a_partly_right_answer_is_told_which_part_failed(run):
+    assert run(RIGHT, "f = abs", PARTS).hint.startswith("1 of 2 parts passed. Still to do: f.")
+
+
+def test_a_part_in_a_helper_function_does_not_quote_a_hidden_input(run):
+    check = """
+@check
+def check_double(f):
+    def compare(x):
+        with part("f"):
+            expect(f(x), 2 * x, f"f({x})")
+
+    compare(1)
+    ### BEGIN HIDDEN TESTS
+    compare(77)
+    ### END HIDDEN TESTS
+"""
+    hidden, visible = run("f = lambda x: 2", check), run("f = lambda x: 3", check)
+    assert hidden.hidden and "77" not in hidden.hint
+    assert not visible.hidden and "f(1)" in visible.hint
+
+
 def test_a_failure_outside_the_parts_earns_nothing(run):
     check = PARTS + "    require(a > 1, 'small: Too small.')"
     assert run(RIGHT, check).credit == 0

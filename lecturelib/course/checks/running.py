@@ -89,7 +89,8 @@ class Check:
         hints = list(dict.fromkeys(verdict.hint for verdict in failed))
         if not right:
             return replace(first, hint="\n".join(hints))
-        count = f"{right} of {len(self._parts)} parts passed."
+        names = [name for name, verdict in self._parts.items() if verdict.status != "passed"]
+        count = f"{right} of {len(self._parts)} parts passed. Still to do: {', '.join(names)}."
         return Verdict(
             "failed", first.slip, "\n".join([count, *hints]), first.hidden, right / len(self._parts)
         )
@@ -218,7 +219,8 @@ def _unusable(error: BaseException) -> CheckFailed:
 
 def _in_hidden_part(error: BaseException, test: Callable[..., None]) -> bool:
     code = test.__code__
-    for frame, line in traceback.walk_tb(error.__traceback__):
+    # A part in a helper function catches the error before it reaches the check's own frame.
+    for frame, line in [*traceback.walk_tb(error.__traceback__), *traceback.walk_stack(None)]:
         if frame.f_code is code:
             above = "".join(linecache.getlines(code.co_filename)[:line])
             return above.count("BEGIN HIDDEN TESTS") > above.count("END HIDDEN TESTS")
