@@ -220,9 +220,9 @@ class SoftSVM(_BinarySVM):
         with self._explaining_overlap(X, y * (weights > 0)):  # possible only if C is infinite
             solution = qp.solve(problem, self._report)  # this calls cvxopt
 
-        self._store(X, solution, a=solution.alpha * y)
+        self._store(X, solution, a=solution.alpha * y)  # w = Σ aᵢφ(xᵢ): see chapters 5 and 9
         self.alpha_, self.slack_ = solution.alpha, solution.slack
-        self.intercept_ = float(solution.b.sum())
+        self.intercept_ = float(solution.b.sum())  # b has one entry, or none if bias=False
         self.objective_ = solution.primal if self.lam is None else 2 * self.lam * solution.primal
         return self
 
@@ -253,4 +253,4 @@ class SoftSVM(_BinarySVM):
         factors = class_weights(
             self.class_weight, self.classes_.tolist(), np.bincount(index, weights)
         )
-        return np.where(weights > 0, self.C_, 0) * weights * factors[index]
+        return np.where(weights > 0, self.C_, 0) * weights * factors[index]  # ∞ · 0 would be nan

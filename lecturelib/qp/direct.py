@@ -34,7 +34,10 @@ class ExplicitProblem:
 
 @dataclass
 class KKTPoint:
-    """An optimal w and b, with the multipliers α of the constraints and β of each ξ ≥ 0."""
+    """An optimal w and b, with the multipliers α of the constraints and β of each ξ ≥ 0.
+
+    Together they satisfy the Karush-Kuhn-Tucker (KKT) conditions of chapter 9.
+    """
 
     alpha: np.ndarray
     beta: np.ndarray
@@ -84,7 +87,7 @@ def solve_small(problem: ExplicitProblem) -> KKTPoint:
 
 
 def _solve_soft(problem: ExplicitProblem) -> KKTPoint:
-    """Solve the primal (chapter 2) or the dual (chapter 9), whichever is the smaller."""
+    """Solve chapter 2's QP (the primal), or with many features the smaller QP of chapter 9."""
     n, V = len(problem.m), problem.V
     if V is None or V.shape[1] > max(50, n / 2):
         qp = _dual_form(problem)
@@ -103,12 +106,14 @@ def _primal_form(problem: ExplicitProblem) -> tuple[ScaledQP, Callable]:
     (V, columns), unit = _dense(problem.V), problem.C.max()
     basis = None
     if V.shape[1] > len(V):
-        # w lies in the span of the rows. Taking the largest features first preserves the small.
+        # With more features than constraints, use a basis of the rows: w lies in their span.
+        # Taking the largest features first preserves the small ones.
         order = np.argsort(-np.abs(V).max(axis=0))
         basis, R, pivots = linalg.qr(V[:, order].T, mode="economic", pivoting=True)
         V, basis = R[:, np.argsort(pivots)].T, basis[np.argsort(order)]
     require_memory(10 * V.size, f"{len(V):,} constraints on {V.shape[1]:,} features")
-    # Each column gets size 1, and the regulariser makes up for it: the problem does not change.
+    # Change units, so that each column of V and the largest C are about 1. The solution is the
+    # same if P changes too: `curvature` is its new diagonal. The added term keeps size above 0.
     size = np.sqrt(np.mean(V**2, axis=0) + 1 / (unit * len(V)))
     E = problem.E[:, _independent(problem.E)]
     B, curvature = np.hstack([V / size, E]), np.append(1 / (unit * size**2), np.zeros(E.shape[1]))
@@ -150,7 +155,7 @@ def _with_C(problem: ExplicitProblem, C: float) -> ExplicitProblem:
 
 
 def _independent(E: np.ndarray) -> np.ndarray:
-    """The biases that the constraints can tell apart. The others are fixed at 0."""
+    """The independent columns of E. With one offset for each class, one is redundant and is 0."""
     if not E.size:
         return np.arange(0)
     _, order, rank, _ = linalg.lapack.dpstrf(E.T @ E)

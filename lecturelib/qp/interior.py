@@ -1,7 +1,8 @@
 """The call to cvxopt, which minimises ½ xᵀPx + qᵀx subject to Gx ≤ h and Ax = 0.
 
 These are the P, q, G and h of chapters 1 and 2. P and G are mostly zeros, so each is given as the
-function that multiplies by it. ``kktsolver`` only saves time: see ``newton``.
+function that multiplies by it. ``coneqp`` is the function behind chapter 1's ``solvers.qp``, and
+accepts such functions. ``initvals``, where it starts, and ``kktsolver`` only save time.
 """
 
 from collections.abc import Callable, Iterator
@@ -21,8 +22,8 @@ OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-8, "feastol": 1e-
 class ScaledQP:
     """A problem in units that suit cvxopt. Its constraints are Bθ + Qα ≥ m − ξ and ξ ≥ 0.
 
-    In the primal θ = (w, b), the rows of B are the (v_r, e_r), the regulariser is
-    ½ Σ curvature · θ², and there is no Q. In the dual Q holds ⟨v_r, v_s⟩, and θ is only b.
+    In chapter 2's QP, the primal, there is no Q, and θ = (w, b). Row i of B is yᵢ(xᵢ, 1), and
+    ``curvature`` is the diagonal of P. In chapter 9's dual, Q holds ⟨v_r, v_s⟩, and θ is only b.
     """
 
     Q: np.ndarray | None
@@ -47,7 +48,7 @@ class ScaledQP:
 
 @dataclass
 class InteriorPoint:
-    """Where cvxopt stopped: each primal inequality's multiplier and slack h − Gx, and θ."""
+    """Where cvxopt stopped: θ, and each inequality's multiplier and its h − Gx (which is not ξ)."""
 
     multipliers: np.ndarray
     slacks: np.ndarray
@@ -70,7 +71,8 @@ def solve(qp: ScaledQP) -> InteriorPoint:
     except (ArithmeticError, ValueError) as error:
         if not is_numerical_failure(error):
             raise
-    names = "zsx" if qp.Q is None else "szy"  # duality swaps the multipliers and the slacks
+    # cvxopt's names for the multipliers, h − Gx and the unknowns. In the dual their roles swap.
+    names = ("z", "s", "x") if qp.Q is None else ("s", "z", "y")
     if not all(np.isfinite(found[name]).all() for name in names):
         found = start | {"iterations": found["iterations"]}
     multipliers, slacks, x = (np.array(found[name]).ravel() for name in names)
@@ -79,7 +81,13 @@ def solve(qp: ScaledQP) -> InteriorPoint:
 
 
 def _primal(qp: ScaledQP) -> dict[str, Any]:
-    """With x = (θ, ξ): minimise ½ Σ curvature · θ² + Σ Cξ subject to −Bθ − ξ ≤ −m and −ξ ≤ 0."""
+    """With x = (θ, ξ): minimise ½ Σ curvature · θ² + Σ Cξ subject to −Bθ − ξ ≤ −m and −ξ ≤ 0.
+
+    With one constraint for each slack, G is chapter 2's matrix::
+
+        G = [ −B  −I ]      Gx  = (−Bθ − ξ, −ξ)
+            [  0  −I ]      Gᵀz = (−Bᵀz₁, −z₁ − z₂)  for z = (z₁, z₂)
+    """
     (n, p), owner, zeros = qp.B.shape, qp.owner, np.zeros(len(qp.C))
     diagonal = np.concatenate([qp.curvature, zeros])
     multipliers, xi, slacks = qp.start()
@@ -125,7 +133,10 @@ def _dual(qp: ScaledQP) -> dict[str, Any]:
 
 
 def _operator(multiply: newton.Map, transpose: newton.Map | None = None) -> Callable:
-    """A matrix M in the form that cvxopt calls: y becomes alpha · M x + beta · y."""
+    """A matrix M in the form that cvxopt calls: y becomes alpha · M x + beta · y.
+
+    These are cvxopt's names for two numbers. They are not the multipliers α and β.
+    """
 
     def apply(x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0, trans: str = "N") -> None:
         product = transpose if transpose and trans == "T" else multiply

@@ -34,7 +34,8 @@ class Problem:
     C : ndarray
         The regularisation parameter of each slack. Infinite for the hard margin.
     kind : ndarray
-        A small integer for each constraint, such as its class. Samples keep some of each kind.
+        A small integer for each constraint, such as its class. A large problem begins with a
+        sample of the constraints, which keeps some of each kind.
     """
 
     space: VectorSpace | KernelSpace
@@ -49,8 +50,9 @@ class Problem:
     def signed(
         cls, space: VectorSpace | KernelSpace, y: np.ndarray, m: Any, C: Any, bias: bool = True
     ) -> "Problem":
-        """The constraints y_r(⟨w, φ(x_r)⟩ + b) ≥ m_r − ξ_r. If y is longer than n, x repeats."""
+        """The constraints y_r(⟨w, φ(x_r)⟩ + b) ≥ m_r − ξ_r."""
         r = np.arange(len(y))
+        # This is diag(y). Only regression has a longer y, with two constraints for each point.
         rows = sparse.csr_array((y, (r, r % len(space))), shape=(len(y), len(space)))
         E = y[:, None] if bias else np.empty((len(y), 0))
         m, C = np.full(len(y), m, dtype=float), np.full(len(y), C, dtype=float)

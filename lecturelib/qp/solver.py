@@ -22,7 +22,7 @@ def solve(problem: Problem, report: working_set.Report = lambda line: None) -> S
     >>> found.w.round(12), found.b.round(12), found.status, found.gap < 1e-12
     (array([[1.]]), array([-1.]), 'optimal', True)
     """
-    if not problem.C.all():
+    if (problem.C == 0).any():
         return _solve_without_zero_weights(problem, report)
 
     # Measuring the points from their mean changes only b, and keeps rounding errors small.
@@ -39,7 +39,7 @@ def solve(problem: Problem, report: working_set.Report = lambda line: None) -> S
     w = None if point.w is None else point.w.reshape(problem.blocks, -1)
     b = _middle_bias(centred, point, w) - (w @ mean if mean.any() else 0)
     solution = without_rounding_slack(problem, certify(problem, point.alpha, w, b, point.route))
-    # At the optimum β ξ = 0, so where β > 0 a tiny slack is only the solver's error.
+    # β is the multiplier of ξ ≥ 0. Where β > 0 the optimal ξ is 0, so a tiny ξ is only an error.
     error = first_order.SLACK_ERROR if point.route == first_order.ROUTE else 1e-9
     solution.slack[(point.beta > 0) & (solution.slack < error)] = 0.0
     return replace(solution, status=point.status, iterations=point.iterations)

@@ -41,7 +41,7 @@ class VectorSpace:
         return a @ self.X @ self.X.T
 
     def vectors(self, rows: Any) -> Any:
-        """Write out the combinations of points that ``rows`` describes (see ``Problem``)."""
+        """The v_r of ``Problem``, as rows. With one block this is ``rows @ X``: row i is yᵢxᵢ."""
         count, blocks = rows.shape[0], rows.shape[1] // len(self)
         if not sparse.issparse(self.X):
             require_memory(3 * count * blocks * self.X.shape[1], f"{count:,} constraints")
