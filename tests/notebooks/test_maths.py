@@ -52,7 +52,11 @@ def maths_faults(path, prose):
         for block in blocks:
             if block.type.startswith("math_block"):
                 start, end = block.map
-                if [*lines[start : start + 2], *lines[end : end + 2]] != ["", "$$", "$$", ""]:
+                if path.suffix == ".ipynb" and text.split("\n")[start].lstrip().startswith(">"):
+                    # JupyterLab finds maths before quotes, so it would typeset each line's ">".
+                    if end - start > 1 or lines[start] or lines[end + 1]:
+                        yield f"in a quote, $$...$$ is a paragraph of one line: {block.content}"
+                elif [*lines[start : start + 2], *lines[end : end + 2]] != ["", "$$", "$$", ""]:
                     yield f"$$ needs its own line, with a blank line outside, in {block.content}"
             elif block.type == "html_block" and re.search(r"\$.+\$", block.content):
                 yield f"maths in HTML needs a blank line after the tag, in {block.content}"
@@ -95,6 +99,12 @@ It is $\lbrace 0 \rbrace$.
 
 def test_sound_maths_passes(write_page, prose):
     assert list(maths_faults(write_page("a.ipynb", SOUND), prose)) == []
+
+
+def test_a_formula_in_a_quote_takes_one_line(write_page, prose):
+    assert list(maths_faults(write_page("a.ipynb", "> So\n>\n> $$x$$"), prose)) == []
+    [fault] = maths_faults(write_page("b.ipynb", "> So\n>\n> $$\n> x\n> $$"), prose)
+    assert "one line" in fault
 
 
 @pytest.mark.parametrize(
