@@ -20,7 +20,7 @@ def test_the_stored_picture_is_opaque_faithful_and_small():
     ours, full = (np.asarray(i.convert("RGB"), dtype=int) for i in (image, Image.open(plain)))
     assert not image.has_transparency_data and image.width // 2 == width
     assert ours[0, 0].tolist() == [255, 255, 255]
-    assert (ours == full).all(axis=2).mean() > 0.95
+    assert np.abs(ours - full).max() <= 3  # of 255: the palette may shift a tint, but not visibly
     assert len(png) < len(plain.getvalue()) / 2
 
 

@@ -68,7 +68,7 @@ def test_a_small_book(course, capsys):
     assert all(f'<section id="{anchor}"' in two for anchor in anchors)
     assert 'href="../docs/guide.html#read-files"' in one
     assert "03_three" not in one and " gone</p>" in one
-    assert 'alt="A &quot;street&quot;"' in one and "still picture of a live figure" in one
+    assert 'alt="A &quot;street&quot;"' in one and "Run the" not in one
     assert f"data:image/png;base64,{PIXEL}" in two
 
 

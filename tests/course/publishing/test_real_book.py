@@ -50,6 +50,9 @@ def documented_examples():
         lecturelib.ChainSVM().fit([X[:6], X[6:]], [y[:6], y[6:]]),
         explore.slack(X, y),
     ]
+    with pytest.raises(lecturelib.NotSeparableError) as raised:
+        lecturelib.HardSVM().fit([[0], [1], [2]], [1, -1, 1])
+    fitted.append(raised.value)
     modules = (lecturelib, datasets, project, qp)
     classes = {name: getattr(module, name) for module in modules for name in module.__all__}
     return classes | {type(example).__name__: example for example in fitted}

@@ -20,7 +20,7 @@ LAYOUT_FAULTS = """least => [...document.querySelectorAll("section")].flatMap((s
     const room = slide.querySelector(".room").getBoundingClientRect();
     const parts = [...slide.querySelectorAll(".body :is(li, p, table, img, pre, svg)")]
         .filter(e => !e.parentElement.closest("svg"));
-    const text = [...slide.querySelectorAll("pre")].map(e => {
+    const text = [...slide.querySelectorAll(".body pre")].map(e => {
         const range = document.createRange();
         range.selectNodeContents(e);
         return range;
