@@ -2,6 +2,7 @@
 
 import functools
 import html
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -107,8 +108,8 @@ class _Cutter:
         shown, self.current = TAG in tags, None
         nodes = iter(SyntaxTreeNode(_parser().parse(text)).children)
         for node in nodes:
-            is_caption, self.wants_caption = self.wants_caption and node.type == "paragraph", False
-            if is_caption:
+            wants_caption, self.wants_caption = self.wants_caption, False
+            if wants_caption and node.type == "paragraph":
                 self.slides[-1].blocks.append(_render(node))
             elif node.type == "heading":
                 self.close_section()
@@ -117,7 +118,10 @@ class _Cutter:
                     self.current = self.start("title")
             elif node.type == "html_block" and "<details" in node.content:
                 question, answer = _fold(node, nodes)
-                if shown:
+                if wants_caption and answer:
+                    self.slides[-1].blocks.append(answer[0])
+                    self.note("".join([question, *answer[1:]]))
+                elif shown:
                     self.ask(question)
                     self.start("answer", question, *answer)
                 else:
@@ -155,7 +159,7 @@ class _Cutter:
             self.waiting += printed
         for picture in pictures:
             self.start("figure", picture + (figure or ""))
-            self.wants_caption = CAPTION_TAG in tags
+        self.wants_caption = CAPTION_TAG in tags
 
 
 def _is_prediction(node: "SyntaxTreeNode") -> bool:
@@ -197,7 +201,9 @@ def _needs_the_block_before(node: "SyntaxTreeNode") -> bool:
 
 
 def _render(node: "SyntaxTreeNode") -> str:
-    return _parser().renderer.render(node.to_tokens(), _parser().options, {})
+    text = _parser().renderer.render(node.to_tokens(), _parser().options, {})
+    # Punctuation joins the formula before it, or a line could begin with a full stop.
+    return re.sub(r"\\\)</span>([.,;:)]+)", r"\\)\1</span>", text)
 
 
 @functools.cache

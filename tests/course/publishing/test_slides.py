@@ -148,6 +148,15 @@ def test_a_deck_fits_and_is_typeset(arguments, tab, maths_faults, tmp_path):
         assert 35 <= len(headings) <= 48
 
 
+def test_a_fold_after_a_figure_gives_its_caption():
+    figure = code("draw()", new_output("display_data", {"image/png": "AAAA"}))
+    figure.metadata.tags.append("slide-caption")
+    fold = "<details>\n<summary>Why?</summary>\n\nBecause of $x$.\n\nMore.\n\n</details>"
+    [slide] = cut(new_notebook(cells=[figure, new_markdown_cell(fold)]))
+    assert slide.blocks[1:] == ['<p>Because of <span class="math">\\(x\\).</span></p>\n']
+    assert "Why?" in slide.notes[0] and "More." in slide.notes[0]
+
+
 def test_the_presenter_sees_the_notes_and_the_next_slide(tab, tmp_path):
     show(tab, deck(tmp_path, text("# First\n\nSay $x^2$ aloud."), text("## Second\n\n> Next.")))
     with tab.expect_popup() as opened:
