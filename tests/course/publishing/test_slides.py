@@ -170,6 +170,7 @@ def test_the_presenter_sees_the_notes_and_the_next_slide(tab, tmp_path):
 
 def test_printing_gives_two_slides_to_a_page(tab, tmp_path):
     show(tab, deck(tmp_path, *[text(f"## Slide {number}\n\n> $x$") for number in range(6)]))
+    assert tab.locator(".math svg path").count() >= 6 and not tab.locator(".math use").count()
     assert len(re.findall(rb"/Type\s*/Page\b", tab.pdf(prefer_css_page_size=True))) == 3
 
 
