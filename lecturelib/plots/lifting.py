@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from lecturelib.plots import layers, plane, style
 from lecturelib.plots.grids import SIGNED, label_scale
+from lecturelib.validation import dense
 
 Function = Callable[[np.ndarray], np.ndarray]
 
@@ -67,7 +68,7 @@ def lift(
     limits: Any = reach
     plane.decision_boundary(X, y, f, title="in the input space", limits=limits, ax=flat)
     if hasattr(model, "support_vectors_"):
-        layers.rings(flat, model.support_vectors_[:, :2], n=len(X))
+        layers.rings(flat, dense(model.support_vectors_)[:, :2], n=len(X))
         style.legend(flat)
     across, up, nodes = layers.grid(flat, 120)
     level = -(w[0] * across + w[1] * up + b) / w[2]

@@ -1,6 +1,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from scipy import sparse
 
 from lecturelib import HardSVM, datasets, plots
 
@@ -17,6 +18,15 @@ def test_the_cut_lies_on_the_plane_and_every_point_is_lifted():
     cut, *marks = [np.transpose(line.get_data_3d()) for line in plt.gcf().axes[0].lines]
     np.testing.assert_allclose(svm.decision_function(cut), 0, atol=1e-2)
     np.testing.assert_allclose(np.unique(np.vstack(marks), axis=0), np.unique(lifted, axis=0))
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_the_support_vectors_are_ringed_in_the_input_space(form):
+    X, y = datasets.rings(40)
+    svm = HardSVM().fit(form(np.column_stack([X, bowl(X)])), y)
+    plots.lift(X, y, bowl, svm)
+    [rings] = [line for line in plt.gcf().axes[1].lines if line.get_label() == "support vector"]
+    np.testing.assert_array_equal(rings.get_xydata(), X[svm.support_])
 
 
 def test_a_model_of_the_plane_cannot_be_lifted():
