@@ -137,7 +137,8 @@ def test_labels_and_names_stay_text():
     html = "".join(w.value for w in descendants(live._page.root) if type(w).__name__ == "HTML")
     assert "<b>" not in html and "&lt;b&gt;" in html
     # The invisible space keeps matplotlib from hiding a name that begins with an underscore.
-    assert legend(live)[:2] == [r"\$\broken\$", "\N{ZERO WIDTH SPACE}_<b>x</b>"]
+    names = [r"\$\broken\$", "\N{ZERO WIDTH SPACE}_<b>x</b>"]
+    assert legend(live) == [*names, "trained with zero-one"]
     assert live._canvas.still(live._rows(), labels[1])[0].startswith(b"\x89PNG")
 
 
