@@ -64,7 +64,7 @@ class Problem:
 
     @property
     def dimension(self) -> float:
-        """The length of w. No more multipliers than this, and the biases, need to be free."""
+        """The number of weights. With the biases, it bounds how many multipliers must be free."""
         if isinstance(self.space, KernelSpace):
             return np.inf
         return self.blocks * self.space.X.shape[1]

@@ -81,7 +81,8 @@ class Check:
             return ...
 
     def _total(self) -> Verdict:
-        failed = [verdict for verdict in self._parts.values() if verdict.status != "passed"]
+        names = [name for name, verdict in self._parts.items() if verdict.status != "passed"]
+        failed = [self._parts[name] for name in names]
         if not failed:
             return next(iter(self._blanks.values()), Verdict("passed"))
         right = len(self._parts) - len(failed)
@@ -89,7 +90,6 @@ class Check:
         hints = list(dict.fromkeys(verdict.hint for verdict in failed))
         if not right:
             return replace(first, hint="\n".join(hints))
-        names = [name for name, verdict in self._parts.items() if verdict.status != "passed"]
         count = f"{right} of {len(self._parts)} parts passed. Still to do: {', '.join(names)}."
         return Verdict(
             "failed", first.slip, "\n".join([count, *hints]), first.hidden, right / len(self._parts)
