@@ -169,7 +169,7 @@ class SoftSVM(_BinarySVM):
     alpha_ : ndarray of shape (n,)
         Each point's Lagrange multiplier α in the sum form (chapter 9).
     support_ : ndarray
-        The rows of the support vectors, which have α > 0. For all others α is exactly 0.
+        The rows of the support vectors. They have α > 0, and so y f(x) ≤ 1. All others have α = 0.
     support_vectors_ : ndarray
         The points in those rows.
     dual_coef_ : ndarray

@@ -112,8 +112,9 @@ def _primal_form(problem: ExplicitProblem) -> tuple[ScaledQP, Callable]:
         basis, R, pivots = linalg.qr(V[:, order].T, mode="economic", pivoting=True)
         V, basis = R[:, np.argsort(pivots)].T, basis[np.argsort(order)]
     require_memory(10 * V.size, f"{len(V):,} constraints on {V.shape[1]:,} features")
-    # Change units, so that each column of V and the largest C are about 1. The solution is the
-    # same if P changes too: `curvature` is its new diagonal. The added term keeps size above 0.
+    # Change units: the unknown is u = size · w, and the objective is divided by unit. So V becomes
+    # V / size, C becomes C / unit, and ½w² becomes ½ curvature · u². Any positive size gives the
+    # same w. This one makes each column of V at most about 1, and is not 0 for a column of zeros.
     size = np.sqrt(np.mean(V**2, axis=0) + 1 / (unit * len(V)))
     E = problem.E[:, _independent(problem.E)]
     B, curvature = np.hstack([V / size, E]), np.append(1 / (unit * size**2), np.zeros(E.shape[1]))
@@ -155,11 +156,11 @@ def _with_C(problem: ExplicitProblem, C: float) -> ExplicitProblem:
 
 
 def _independent(E: np.ndarray) -> np.ndarray:
-    """The independent columns of E. With one offset for each class, one is redundant and is 0."""
+    """The independent columns of E: all of them, except that chapter 7's model has one too many."""
     if not E.size:
         return np.arange(0)
-    _, order, rank, _ = linalg.lapack.dpstrf(E.T @ E)
-    return order[:rank] - 1
+    _, order, rank, _ = linalg.lapack.dpstrf(E.T @ E)  # Cholesky, independent columns first
+    return order[:rank] - 1  # LAPACK counts from 1
 
 
 def _dense(V: Any) -> tuple[np.ndarray, np.ndarray]:

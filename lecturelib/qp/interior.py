@@ -1,8 +1,8 @@
 """The call to cvxopt, which minimises ½ xᵀPx + qᵀx subject to Gx ≤ h and Ax = 0.
 
-These are the P, q, G and h of chapters 1 and 2. P and G are mostly zeros, so each is given as the
-function that multiplies by it. ``coneqp`` is the function behind chapter 1's ``solvers.qp``, and
-accepts such functions. ``initvals``, where it starts, and ``kktsolver`` only save time.
+These are chapter 2's P, q, G and h, for centred and rescaled points. P and G are mostly zeros, so
+each is given as the function that multiplies by it. ``coneqp``, the function behind chapter 1's
+``solvers.qp``, accepts those. ``initvals``, where it starts, and ``kktsolver`` only save time.
 """
 
 from collections.abc import Callable, Iterator
@@ -61,7 +61,7 @@ class InteriorPoint:
 
 
 def solve(qp: ScaledQP) -> InteriorPoint:
-    """Run cvxopt's interior-point method."""
+    """Run cvxopt's interior-point method, which nears the optimum from inside the feasible set."""
     arguments = _primal(qp) if qp.Q is None else _dual(qp)
     # After a numerical failure, polishing begins at the start, and the gap judges the result.
     found = start = arguments["initvals"] | {"status": "numerical failure", "iterations": 0}
@@ -83,10 +83,10 @@ def solve(qp: ScaledQP) -> InteriorPoint:
 def _primal(qp: ScaledQP) -> dict[str, Any]:
     """With x = (θ, ξ): minimise ½ Σ curvature · θ² + Σ Cξ subject to −Bθ − ξ ≤ −m and −ξ ≤ 0.
 
-    With one constraint for each slack, G is chapter 2's matrix::
+    With one constraint for each slack, G is chapter 2's matrix, and z = (α, β)::
 
-        G = [ −B  −I ]      Gx  = (−Bθ − ξ, −ξ)
-            [  0  −I ]      Gᵀz = (−Bᵀz₁, −z₁ − z₂)  for z = (z₁, z₂)
+        G = [ −B  −I ]      Gx  = (−Bθ − ξ, −ξ),    where ξ[owner] = (ξ, ξ)
+            [  0  −I ]      Gᵀz = (−Bᵀα, −α − β),   where bincount(owner, z) = α + β
     """
     (n, p), owner, zeros = qp.B.shape, qp.owner, np.zeros(len(qp.C))
     diagonal = np.concatenate([qp.curvature, zeros])

@@ -22,6 +22,10 @@ class Problem:
     In chapter 2 each point has one constraint and one slack: v = y x, e = y and m = 1. In chapter 7
     it has a constraint for each wrong class, and these form a group that shares the point's slack.
 
+    The solver also finds a Lagrange multiplier for each inequality: α_r for a constraint, and β_g
+    for ξ_g ≥ 0. It is the rate at which the minimum would fall if that inequality were loosened,
+    so it is positive only if the inequality is active. In chapter 2, α + β = C (see chapter 9).
+
     Attributes
     ----------
     space : VectorSpace or KernelSpace
@@ -70,7 +74,7 @@ class Problem:
         return self.blocks * self.space.X.shape[1]
 
     def coefficients(self, alpha: np.ndarray) -> np.ndarray:
-        """The a[c, i] in w_c = Σᵢ a[c, i] φ(xᵢ), from the constraints' Lagrange multipliers α."""
+        """The a[c, i] in w_c = Σᵢ a[c, i] φ(xᵢ), from the multipliers α."""
         return (self.rows.T @ alpha).reshape(self.blocks, -1)
 
     def scores(self, alpha: np.ndarray, w: np.ndarray | None) -> np.ndarray:

@@ -39,7 +39,7 @@ def solve(problem: Problem, report: working_set.Report = lambda line: None) -> S
     w = None if point.w is None else point.w.reshape(problem.blocks, -1)
     b = _middle_bias(centred, point, w) - (w @ mean if mean.any() else 0)
     solution = without_rounding_slack(problem, certify(problem, point.alpha, w, b, point.route))
-    # β is the multiplier of ξ ≥ 0. Where β > 0 the optimal ξ is 0, so a tiny ξ is only an error.
+    # Where β > 0 the inequality ξ ≥ 0 is active (see `Problem`), so a tiny ξ is only an error.
     error = first_order.SLACK_ERROR if point.route == first_order.ROUTE else 1e-9
     solution.slack[(point.beta > 0) & (solution.slack < error)] = 0.0
     return replace(solution, status=point.status, iterations=point.iterations)
@@ -56,11 +56,13 @@ def _solve_without_zero_weights(problem: Problem, report: working_set.Report) ->
 
 
 def _middle_bias(problem: Problem, point: KKTPoint, w: np.ndarray | None) -> np.ndarray:
-    """If no α is strictly inside its bounds, a whole interval of b is optimal: take its middle."""
+    """If every α is 0 or C, a whole interval of b is optimal: take its middle."""
     free = (point.alpha > 0) & (point.beta[problem.group] > 0)
     if free.any() or len(problem.m) != len(problem.C) or not len(point.b):
         return point.b
     y = problem.E[:, -1]
+    # Moving b by its limit puts a point on its margin boundary, which it must not cross: it must
+    # stay outside the margin if α = 0, and inside if α = C. So each bounds b from below or above.
     limits = y * problem.violation(problem.scores(point.alpha, w), point.b)
     lower = (y > 0) == (point.alpha == 0)
     ends = [pick(limits[side]) for pick, side in ((max, lower), (min, ~lower)) if side.any()]
