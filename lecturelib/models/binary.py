@@ -217,7 +217,7 @@ class SoftSVM(_BinarySVM):
 
         # Minimise ½‖w‖² + Σ Cᵢξᵢ subject to yᵢ(⟨w, φ(xᵢ)⟩ + b) ≥ m − ξᵢ and ξᵢ ≥ 0, with m = 1.
         problem = qp.Problem.signed(phi, y, m=1, C=self._C_of_each_point(y, weights), bias=bias)
-        with self._explaining_overlap(X, y * (weights > 0)):  # possible only if C is infinite
+        with self._explaining_overlap(X, y * (weights > 0)):  # an error only if C is infinite
             solution = qp.solve(problem, self._report)  # this calls cvxopt
 
         self._store(X, solution, a=solution.alpha * y)  # w = Σ aᵢφ(xᵢ): see chapters 5 and 9

@@ -50,6 +50,7 @@ class KKTPoint:
 
 
 def write_out(problem: Problem) -> ExplicitProblem:
+    """Compute V, or Q if the points are known only through a kernel."""
     rest = problem.E, problem.m, problem.group, problem.C
     if isinstance(problem.space, VectorSpace):
         return ExplicitProblem(problem.space.vectors(problem.rows), None, *rest)
@@ -98,7 +99,8 @@ def _solve_soft(problem: ExplicitProblem) -> KKTPoint:
         if point.rounding.min() < 1e-11:
             return replace(point, w=V.T @ point.alpha)
     qp, recover_w = _primal_form(problem)
-    return _polished(problem, qp, interior.solve(qp), recover_w)
+    approximate = interior.solve(qp)  # this calls cvxopt
+    return _polished(problem, qp, approximate, recover_w)
 
 
 def _primal_form(problem: ExplicitProblem) -> tuple[ScaledQP, Callable]:
@@ -112,9 +114,9 @@ def _primal_form(problem: ExplicitProblem) -> tuple[ScaledQP, Callable]:
         basis, R, pivots = linalg.qr(V[:, order].T, mode="economic", pivoting=True)
         V, basis = R[:, np.argsort(pivots)].T, basis[np.argsort(order)]
     require_memory(10 * V.size, f"{len(V):,} constraints on {V.shape[1]:,} features")
-    # Change units: the unknown is u = size · w, and the objective is divided by unit. So V becomes
-    # V / size, C becomes C / unit, and ½w² becomes ½ curvature · u². Any positive size gives the
-    # same w. This one makes each column of V at most about 1, and is not 0 for a column of zeros.
+    # Change units: the unknown is θ = size · w, and the objective is divided by unit. So V becomes
+    # V / size, C becomes C / unit, and ½w² becomes ½ curvature · θ². Any positive size gives the
+    # same w. This one is about each column's root mean square, but is not 0 for a column of zeros.
     size = np.sqrt(np.mean(V**2, axis=0) + 1 / (unit * len(V)))
     E = problem.E[:, _independent(problem.E)]
     B, curvature = np.hstack([V / size, E]), np.append(1 / (unit * size**2), np.zeros(E.shape[1]))

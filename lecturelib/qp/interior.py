@@ -1,8 +1,9 @@
 """The call to cvxopt, which minimises ½ xᵀPx + qᵀx subject to Gx ≤ h and Ax = 0.
 
-These are chapter 2's P, q, G and h, for centred and rescaled points. P and G are mostly zeros, so
-each is given as the function that multiplies by it. ``coneqp``, the function behind chapter 1's
-``solvers.qp``, accepts those. ``initvals``, where it starts, and ``kktsolver`` only save time.
+These are chapter 2's P, q, G and h, after ``direct``'s change of units. P and G are mostly zeros,
+so each is given as the function that multiplies by it. ``coneqp``, the function behind chapter 1's
+``solvers.qp``, accepts those if it also gets a ``kktsolver``: a function that solves the linear
+equations of each of its iterations. That affects the speed, not the QP, so you may skip it.
 """
 
 from collections.abc import Callable, Iterator
@@ -63,7 +64,7 @@ class InteriorPoint:
 def solve(qp: ScaledQP) -> InteriorPoint:
     """Run cvxopt's interior-point method, which nears the optimum from inside the feasible set."""
     arguments = _primal(qp) if qp.Q is None else _dual(qp)
-    # After a numerical failure, polishing begins at the start, and the gap judges the result.
+    # After a numerical failure, the start is returned, and `certificate` judges the final result.
     found = start = arguments["initvals"] | {"status": "numerical failure", "iterations": 0}
     try:
         with np.errstate(all="ignore"):
@@ -146,7 +147,10 @@ def _operator(multiply: newton.Map, transpose: newton.Map | None = None) -> Call
 
 
 def _kktsolver(factorise: Callable) -> Callable:
-    """One of ``newton``'s functions, in the form that cvxopt calls."""
+    """One of ``newton``'s functions, in the form that cvxopt calls at each iteration.
+
+    W["d"] is √((h − Gx) / z), and W["di"] is 1 over that. cvxopt wants dz multiplied by W["d"].
+    """
 
     def kktsolver(W: dict) -> Callable:
         step = factorise(_view(W["di"]) ** 2)
