@@ -1,8 +1,11 @@
 """Copy files into a user's folder, again and again, without losing what they changed there."""
 
 import hashlib
+import io
 import json
 import os
+import stat
+import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -142,6 +145,19 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def zipped(files: Mapping[str, bytes], modes: Mapping[str, int] | None = None) -> bytes:
+    """Return a zip. Its entries have no time, so the same files give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            if modes:
+                entry.create_system = 3  # Unix, or the permissions are ignored
+                entry.external_attr = (stat.S_IFREG | modes[name]) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def _digest(content: bytes) -> str:

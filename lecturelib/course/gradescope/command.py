@@ -1,17 +1,14 @@
 """``lecturelib gradescope``: write the zip that Gradescope builds an autograder from."""
 
 import argparse
-import io
-import stat
 import sys
 import zipfile
-from collections.abc import Mapping
 from pathlib import Path
 
 from lecturelib.course import CourseError, homework, material
 from lecturelib.course.assignment import Assignment
 from lecturelib.course.cli import positive
-from lecturelib.course.files import Kind, kind_of, write_atomically
+from lecturelib.course.files import Kind, kind_of, write_atomically, zipped
 from lecturelib.course.gradescope import plan
 
 _SCRIPTS = ("setup.sh", "run_autograder")
@@ -66,7 +63,8 @@ def run(args: argparse.Namespace) -> None:
         files[name] = Path(__file__).with_name(name).read_bytes().replace(b"\r\n", b"\n")
     files[".python-version"] = f"{sys.version_info.major}.{sys.version_info.minor}\n".encode()
     files |= {"README.md": _README.encode(), plan.FILE: bytes(settings)}
-    write_atomically(args.out, _zipped(files))
+    modes = {name: 0o755 if name in _SCRIPTS else 0o644 for name in files}
+    write_atomically(args.out, zipped(files, modes))
     print(f"Wrote {args.out}. It holds the hidden checks, so keep it from students.")
     _print_outline(sheet)
 
@@ -82,17 +80,6 @@ def _refuse_unsafe(out: Path, course: Path) -> None:
             )
     if out.exists() and not (zipfile.is_zipfile(out) and zipfile.Path(out, plan.FILE).exists()):
         raise CourseError(f"{out} exists, and is not an autograder of lecturelib's. Name another.")
-
-
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or the permissions are ignored
-            entry.external_attr = (stat.S_IFREG | (0o755 if name in _SCRIPTS else 0o644)) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def _print_outline(sheet: Assignment) -> None:

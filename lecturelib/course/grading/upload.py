@@ -1,10 +1,9 @@
 """``upload/``: the platform's sheet with the marks filled in, and a zip of feedback."""
 
-import io
-import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
+from lecturelib.course.files import zipped
 from lecturelib.course.grading import files, reports
 from lecturelib.course.grading.feedback_notebook import feedback_notebook
 from lecturelib.course.grading.gradebook import Column, Gradebook, Student, amount
@@ -74,7 +73,7 @@ def upload(
     for reason, names in named.items():
         if names:
             warn(f"{reason}: {some(names, 20, '; ')}.")
-    content = {FEEDBACK: _zipped(feedback)}
+    content = {FEEDBACK: zipped(feedback)}
     if any(g.entry.anonymous for g in grades for own in plan.values() if g.entry.assignment in own):
         warn(_ANONYMOUS)
         return content, []
@@ -128,14 +127,5 @@ def _for_canvas(own: Sequence[Grade], remark: str) -> dict[str, bytes]:
         if is_notebook(name):
             return {name: feedback_notebook(own, remark)}
         if is_zip(name):
-            return {name: _zipped({"feedback.ipynb": feedback_notebook(own, remark)})}
+            return {name: zipped({"feedback.ipynb": feedback_notebook(own, remark)})}
     return {}
-
-
-def _zipped(content: Mapping[str, bytes]) -> bytes:
-    """The entries have no time, so the same feedback gives the same file."""
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name in sorted(content):
-            archive.writestr(zipfile.ZipInfo(name), content[name], zipfile.ZIP_DEFLATED)
-    return data.getvalue()
