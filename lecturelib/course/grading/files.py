@@ -1,7 +1,5 @@
 """Write into the output folder without losing anything that is there."""
 
-import csv
-import io
 import itertools
 import re
 import sys
@@ -13,6 +11,7 @@ from lecturelib.course import CourseError
 from lecturelib.course.files import deliver
 from lecturelib.course.grading.store import FOLDER as STATE
 from lecturelib.course.grading.store import FORMAT, digest, load, save
+from lecturelib.course.grading.tables import csv_text
 from lecturelib.text import escape_formula as as_text
 
 __all__ = ["FORMAT", "STATE", "as_text", "digest", "load", "page_name", "publish", "save", "table"]
@@ -20,15 +19,12 @@ __all__ = ["FORMAT", "STATE", "as_text", "digest", "load", "page_name", "publish
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> bytes:
     """Make a CSV file. It has a byte-order mark only if Excel needs one to read the names."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(header)
-    for row in rows:
-        writer.writerow(
-            "" if cell is None else as_text(cell) if isinstance(cell, str) else f"{cell:g}"
-            for cell in row
-        )
-    return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
+    cells = (
+        ["" if c is None else as_text(c) if isinstance(c, str) else f"{c:g}" for c in row]
+        for row in rows
+    )
+    text = csv_text([header, *cells])
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
 def page_name(student: str, tag: bool = False) -> str:

@@ -1,8 +1,6 @@
 """Read the sheet that a platform exports: Canvas's gradebook, or Moodle's grading worksheet."""
 
 import codecs
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -69,12 +67,11 @@ class Gradebook:
 
     def filled(self, marks: Mapping[tuple[int, int], str]) -> bytes:
         """Return the file with these cells, by row and column, replaced."""
-        text = io.StringIO()
-        csv.writer(text, delimiter=self.separator, lineterminator=self.line_end).writerows(
+        rows = (
             [marks.get((i, j), cell) for j, cell in enumerate(row)]
             for i, row in enumerate(self.rows)
         )
-        return text.getvalue().encode(self.encoding)
+        return tables.csv_text(rows, self.separator, self.line_end).encode(self.encoding)
 
 
 def amount(cell: str) -> float | None:

@@ -5,8 +5,6 @@ saved. A row is found by its key, which is all letters, so a spreadsheet that so
 turns the student 007 into 7 changes nothing.
 """
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -182,18 +180,16 @@ class Sheet:
         new = [self._row(question, hide_names) for question in questions if self._needs(question)]
         if not new:
             return
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter=self.separator)
-        if not self.raw:
-            text.write("\ufeff")  # without it, Excel does not take the file for UTF-8
-            writer.writerow(self.header)
+        cells = ([row.get(name, "") for name in self.header] for row in new)
+        text = tables.csv_text(cells, self.separator)
+        if not self.raw:  # without a byte-order mark, Excel does not take the file for UTF-8
+            text = "\ufeff" + tables.csv_text([self.header], self.separator) + text
         elif not self.raw.decode(self.encoding, "replace").endswith(("\n", "\r")):
-            writer.writerow([])
-        writer.writerows([row.get(name, "") for name in self.header] for row in new)
+            text = "\r\n" + text
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self.path.open("ab") as file:
-                file.write(text.getvalue().encode(self.encoding, "replace"))
+                file.write(text.encode(self.encoding, "replace"))
         except OSError as error:
             self.problems.append(
                 f"{self.path.name} is locked ({error.strerror}), so it lacks {len(new)} new "
