@@ -1,14 +1,13 @@
 """What a student's folder holds: notebooks, pages of the manual and a README, with no dead link."""
 
 import json
-import posixpath
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from lecturelib.course import CourseError
-from lecturelib.course.markdown import LINK
+from lecturelib.course.markdown import LINK, link_target
 
 NOTEBOOKS = "[0-9][0-9]_*.ipynb"
 # Named one by one, so that an instructor's own notes in docs/ never reach a student.
@@ -76,10 +75,7 @@ def _without_dead_links(name: str, content: bytes, present: Collection[str]) -> 
     """Turn each link to a file that is not `present` into plain text."""
 
     def replace(link: re.Match[str]) -> str:
-        if not link["path"]:
-            return link[0]
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link["path"])))
-        return link[0] if target in present else link["text"]
+        return link[0] if link_target(name, link) in present else link["text"]
 
     if name.endswith(".md"):
         return LINK.sub(replace, content.decode("utf-8")).encode("utf-8")

@@ -1,7 +1,9 @@
 """The Markdown of notebooks and of the manual: its links, and a parser for it."""
 
+import posixpath
 import re
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -14,6 +16,13 @@ LINK = re.compile(
     r"\((?P<path>[^():#\s]*)(?:#(?P<heading>(?:[^()\s]|\([^()\s]*\))*))?\)",
     re.DOTALL,
 )
+
+
+def link_target(page: str, link: re.Match[str]) -> str:
+    """Return the file that a `LINK` in `page` leads to. With no path, that is the page itself."""
+    if not link["path"]:
+        return page
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(link["path"])))
 
 
 def markdown(html: bool = True) -> "MarkdownIt":

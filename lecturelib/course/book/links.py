@@ -1,12 +1,11 @@
 """Carry the links that work in Jupyter and on GitHub over to the book."""
 
-import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from urllib.parse import unquote
 
-from lecturelib.course.markdown import LINK, markdown
+from lecturelib.course.markdown import LINK, link_target, markdown
 
 
 def slug(title: str) -> str:
@@ -34,7 +33,7 @@ def headings(texts: Iterable[str]) -> dict[str, str]:
 
 def targets(page: str, text: str) -> Iterator[str]:
     """Yield the files that `text` links to, counting from the top of the course."""
-    return (_target(page, link) for link in LINK.finditer(text) if link["path"])
+    return (link_target(page, link) for link in LINK.finditer(text) if link["path"])
 
 
 def relink(page: str, text: str, book: Mapping[str, Mapping[str, str]]) -> str:
@@ -46,7 +45,7 @@ def relink(page: str, text: str, book: Mapping[str, Mapping[str, str]]) -> str:
     def replace(link: re.Match[str]) -> str:
         if link["path"] is None:
             return link[0]
-        known = book.get(_target(page, link))
+        known = book.get(link_target(page, link))
         if known is None:
             return link["text"]
         if not link["heading"]:
@@ -55,9 +54,3 @@ def relink(page: str, text: str, book: Mapping[str, Mapping[str, str]]) -> str:
         return f"[{link['text']}]({link['path']}#{known.get(name, name)})"
 
     return LINK.sub(replace, text)
-
-
-def _target(page: str, link: re.Match[str]) -> str:
-    if not link["path"]:
-        return page
-    return posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(link["path"])))
