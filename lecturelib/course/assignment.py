@@ -22,6 +22,7 @@ from lecturelib.course.checks.secret import seal
 
 FORMAT = 1
 WRITTEN_BLANK = "YOUR ANSWER HERE"
+KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 HEADING = re.compile(
     r"## Exercise (?P<number>\d+): (?P<title>.+)\n\s*\*(?:(?P<kind>.*?) · )?"
@@ -119,7 +120,7 @@ class Assignment:
         cells.insert(1, guidance.instructions_cell(self.exercises))
         cells.append(guidance.tally_cell(self.exercises))
         metadata = {
-            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+            "kernelspec": KERNELSPEC,
             "language_info": {"name": "python"},
             "lecturelib": {
                 **self.notebook.metadata.lecturelib,

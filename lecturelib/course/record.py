@@ -25,7 +25,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
-from lecturelib.course.assignment import notebook_bytes
+from lecturelib.course.assignment import KERNELSPEC, notebook_bytes
 from lecturelib.course.files import write_atomically
 from lecturelib.course.launch import kernel_manager
 
@@ -140,11 +140,7 @@ def _tidy(notebook: NotebookNode) -> None:
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
     for key in ("widgets", "jupytext"):
         notebook.metadata.pop(key, None)
-    notebook.metadata.kernelspec = {
-        "display_name": "Python 3",
-        "language": "python",
-        "name": "python3",
-    }
+    notebook.metadata.kernelspec = KERNELSPEC
     notebook.metadata.language_info = {
         "file_extension": ".py",
         "name": "python",
