@@ -146,8 +146,7 @@ def expect(
     for failure, value in failures:
         if _equal(got, value, tol):
             raise failure
-    shape = want.shape if isinstance(want, Secret) else np.shape(want)
-    _reshaped(np.array(got, dtype=object), shape, what)
+    _reshaped(np.array(got, dtype=object), np.shape(want), what)
     if _nearly_equal(got, want):
         raise CheckFailed(f"rounding: Got `{_brief(got)}` for {what}.", _ROUNDING)
     raise CheckFailed(f"wrong-value: Got `{_brief(got)}` for {what}, which is not right.", hint)
@@ -162,17 +161,14 @@ def _nearly_equal(got: Any, want: Any) -> bool:
 
 
 def _equal(got: Any, want: Any, tol: float) -> bool:
-    if isinstance(want, Secret):
-        try:
-            return want.matches(_reshaped(np.array(got, dtype=object), want.shape, ""))
-        except (ValueError, CheckFailed):
-            return False
-    want = np.asarray(want)
-    numeric = want.dtype.kind in "biuf"
+    want = want if isinstance(want, Secret) else np.asarray(want)
+    numeric = isinstance(want, np.ndarray) and want.dtype.kind in "biuf"
     try:
         got = _reshaped(np.array(got, dtype=float if numeric else object), want.shape, "")
     except (TypeError, ValueError, CheckFailed):
         return False
+    if isinstance(want, Secret):
+        return want.matches(got)
     if numeric:
         return np.allclose(got, want.astype(float), rtol=tol, atol=tol, equal_nan=True)
     return got.tolist() == want.tolist()

@@ -7,7 +7,7 @@ a glance at the check from spoiling an exercise, and is no defence against a sea
 import ast
 import hashlib
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -81,8 +81,7 @@ def seal(source: str) -> str:
             made = eval(call, {"np": np, "secret": secret})  # the author's own code
         except NameError as error:
             raise ValueError(f"write out the value in {call}, since {error}") from error
-        fields = (made.shape, made.digits, made.salt, made.digests)
-        source = source.replace(call, f"secret(sealed={fields!r})")
+        source = source.replace(call, f"secret(sealed={astuple(made)!r})")
     return source
 
 
