@@ -79,7 +79,9 @@ def uploads(
                     f"{source} is neither a folder nor a zip that can be read ({error}). Give a "
                     "folder of <student>/<notebook>.ipynb, or download the zip again."
                 ) from None
-            if (size := _unpacked_size(archive)) > MAX_ZIP_BYTES:
+            # zipfile stops at the size that an entry declares, so understating it gains nothing.
+            size = sum(info.file_size for info in archive.infolist())
+            if size > MAX_ZIP_BYTES:
                 raise CourseError(
                     f"{source} unpacks to {size / 1e6:,.0f} MB; the limit is "
                     f"{MAX_ZIP_BYTES / 1e6:,.0f} MB. If you trust it, unpack it yourself and "
@@ -145,11 +147,6 @@ def _zip_entries(archive: zipfile.ZipFile, warn: Callable[[str], None]) -> list[
                 time = datetime(*info.date_time).timestamp()
             entries.append(_Entry(parts, info.file_size, time, partial(archive.read, info)))
     return entries
-
-
-def _unpacked_size(archive: zipfile.ZipFile) -> int:
-    # zipfile stops at the size that an entry declares, so understating it gains nothing.
-    return sum(info.file_size for info in archive.infolist())
 
 
 def _clean(name: str) -> str:

@@ -68,11 +68,7 @@ def reports(
     for grade in grades:
         by_student[grade.entry.student].append(grade)
     pages = _page_names(list(by_student))
-    shared = {
-        "grades": grades,
-        "tallies": tallies(grades),
-        "links": {student: quote(page) for student, page in pages.items()},
-    }
+    by_exercise = tallies(grades)
     slips = Counter(score.slip for grade in grades for score in grade.scores if score.slip)
     hints = {score.slip: score.hint for grade in grades for score in grade.scores}
     return {
@@ -85,9 +81,11 @@ def reports(
             changes=changes,
             slips=slips.most_common(10),
             hints=hints,
-            **shared,
+            grades=grades,
+            tallies=by_exercise,
+            links={student: quote(page) for student, page in pages.items()},
         ),
-        "written.html": _page("written", marker="", macros=_macros(grades), **shared),
+        "written.html": _page("written", marker="", tallies=by_exercise, macros=_macros(grades)),
         **{pages[student]: feedback_page(student, own) for student, own in by_student.items()},
     }
 
