@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
@@ -73,7 +72,7 @@ def images(
         if captions is not None:
             panel.set_title(style.literal(list(captions)[i]), fontsize=9.5, color=style.INK, pad=4)
     if scale is not None:
-        label_scale(panel.figure.colorbar(drawn, ax=list(ax), aspect=9, pad=0.015), scale)
+        colour_scale(panel, drawn, scale, ax=list(ax), aspect=9, pad=0.015)
 
 
 def heatmap(
@@ -137,13 +136,13 @@ def heatmap(
             number = text.rounded(value, digits).replace("-", "−")
             ax.text(j, i, number, ha="center", va="center", color=color, fontsize=size)
     if scale is not None or not written:
-        bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.04, 1)))
-        label_scale(bar, scale or "value")
+        colour_scale(ax, image, scale or "value", cax=ax.inset_axes((1.04, 0, 0.04, 1)))
     style.label(ax, title, (xlabel, ylabel))
 
 
-def label_scale(bar: Colorbar, name: str) -> None:
-    """Give a colour scale its label, and the course's look."""
+def colour_scale(panel: Axes, drawn: Any, name: str, **options: Any) -> None:
+    """Add a labelled colour scale to the panel's figure. The options are those of ``colorbar``."""
+    bar = panel.figure.colorbar(drawn, **options)
     style.axes(bar.ax)
     bar.set_label(name, color=style.INK, fontsize=10.5)
 

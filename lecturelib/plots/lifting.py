@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lecturelib.plots import layers, plane, style
-from lecturelib.plots.grids import SIGNED, label_scale
+from lecturelib.plots.grids import SIGNED, colour_scale
 from lecturelib.validation import dense
 
 Function = Callable[[np.ndarray], np.ndarray]
@@ -138,5 +138,4 @@ def surfaces(
         style.share_vertical(panel)
     if scale is not None:
         ticks = MaxNLocator(4, symmetric=True)
-        bar = panel.figure.colorbar(drawn, ax=list(panels), ticks=ticks, aspect=12, pad=0.015)
-        label_scale(bar, scale)
+        colour_scale(panel, drawn, scale, ax=list(panels), ticks=ticks, aspect=12, pad=0.015)

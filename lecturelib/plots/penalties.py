@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lecturelib.plots import layers, plane, style
-from lecturelib.plots.grids import label_scale
+from lecturelib.plots.grids import colour_scale
 from lecturelib.plots.layers import Line
 
 _HEIGHT = LinearSegmentedColormap.from_list("height", ["white", "#7f95ad"])
@@ -106,8 +106,7 @@ def objective_contours(
         ax.contour(across, up, height, levels[1:-1], colors=style.MUTED, linewidths=0.4)
         beside = ax.inset_axes((1.04, 0, 0.05, 1))
         ticks = MaxNLocator(5, steps=[1, 2, 5, 10])
-        bar = ax.figure.colorbar(filled, cax=beside, spacing="proportional", ticks=ticks)
-        label_scale(bar, label)
+        colour_scale(ax, filled, label, cax=beside, spacing="proportional", ticks=ticks)
     if path is not None:
         path = np.asarray(path, dtype=float)
         ax.plot(*path.T, "o-", color=style.ACCENT, linewidth=0.9, markersize=2.5, label="steps")

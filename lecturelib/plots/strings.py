@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lecturelib.plots import style
-from lecturelib.plots.grids import SIGNED
+from lecturelib.plots.grids import SIGNED, colour_scale
 
 
 def shared_substrings(
@@ -68,6 +68,5 @@ def shaded_text(
     ax.set(xticks=[], ylim=(len(texts) - 0.5, -0.5))
     ax.tick_params(length=0, labelsize=9.5, pad=8)
     ax.spines[:].set_visible(False)
-    bar = ax.figure.colorbar(mesh, ax=ax, location="bottom", shrink=0.5, aspect=35)
-    style.label(style.axes(bar.ax), None, (scale, ""))
+    colour_scale(ax, mesh, scale, ax=ax, location="bottom", shrink=0.5, aspect=35)
     style.label(ax, title, ("", ""))

@@ -10,7 +10,7 @@ from matplotlib.colors import Normalize
 from numpy.typing import ArrayLike
 
 from lecturelib.plots import style
-from lecturelib.plots.grids import AMOUNT
+from lecturelib.plots.grids import AMOUNT, colour_scale
 
 
 def tracks(
@@ -75,8 +75,7 @@ def alignment_axes(
     grid.locator_params(integer=True)
     if scale:
         shades = ScalarMappable(Normalize(0, 1), AMOUNT)
-        bar = grid.figure.colorbar(shades, cax=grid.inset_axes((1.04, 0, 0.04, 1)))
-        style.label(style.axes(bar.ax), None, ("", "fraction of $K$"))
+        colour_scale(grid, shades, "fraction of $K$", cax=grid.inset_axes((1.04, 0, 0.04, 1)))
     style.label(grid, "as a grid", ("point $j$ of $t$", "point $i$ of $s$"))
 
 
