@@ -1,8 +1,8 @@
 """Several classes in the plane: binary classifiers, their ties, and the class weight vectors."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import combinations
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,6 @@ from numpy.typing import ArrayLike
 from lecturelib.plots import layers, plane, style
 
 _TIED = style.tint(style.ACCENT, 0.3)
-
-
-@dataclass(frozen=True)
-class _Scorer:
-    classes_: np.ndarray
-    class_scores: Any
 
 
 def binary_classifiers(
@@ -114,7 +108,7 @@ def class_vectors(
         ax = style.axes(ax)
         style.frame(ax, np.vstack([X, 1.1 * arrows, [0, 0]]))
     X, y, ax = plane.prepare(X, y, title, None, limits, ax)
-    layers.regions(ax, _Scorer(classes, lambda nodes: nodes @ W.T))
+    layers.regions(ax, SimpleNamespace(classes_=classes, class_scores=lambda nodes: nodes @ W.T))
     layers.points(ax, X, y)
     for (label, (color, _)), tip in zip(style.class_styles(classes).items(), arrows, strict=True):
         look = dict(arrowstyle="-|>", color=color, linewidth=2, shrinkA=0, shrinkB=0)
