@@ -90,6 +90,12 @@ def origin(ax: Axes) -> list[Artist]:
     return [*ax.plot(0, 0, "o", color=style.INK, markersize=5.5, label="origin", **look)]
 
 
+def arrow(ax: Axes, start: Any, end: Any, zorder: float = 3, **look: Any) -> list[Artist]:
+    """An arrow between two points. ``look`` adds to matplotlib's ``arrowprops``."""
+    look = {"arrowstyle": "-|>", "color": style.INK, "shrinkA": 0} | look
+    return [ax.annotate("", tuple(end), tuple(start), arrowprops=look, zorder=zorder)]
+
+
 def decision_boundary(
     ax: Axes,
     model: Any,

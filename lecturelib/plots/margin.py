@@ -63,7 +63,7 @@ def distance_to_line(
     corner = foot + 0.08 * np.array([along, along + up, up])
     ax.plot(*corner.T, color=style.MUTED, linewidth=1)
     ax.plot(*np.transpose([foot, x]), "o", color=style.INK, markersize=6)
-    _arrow(ax, tail, tail + w)
+    layers.arrow(ax, tail, tail + w, linewidth=1.5, mutation_scale=16)
     for place, words, color in [
         (x + 0.11 * up, "$x$", style.INK),
         (foot - 0.11 * up, "$p$", style.INK),
@@ -105,7 +105,7 @@ def weight_plane(
     ax.fill([], [], color=fill, label="feasible set")
     ax.add_patch(Circle((0, 0), radius, fill=False, color=style.ACCENT, linewidth=1.6, zorder=3))
     ax.plot([], [], color=style.ACCENT, linewidth=1.6, label="same norm as $w$")
-    _arrow(ax, np.zeros(2), w)
+    layers.arrow(ax, (0, 0), w, linewidth=1.5, mutation_scale=16)
     layers.origin(ax)
     ax.plot(*w, "o", color=style.INK, markersize=6, label="the solution $w$", zorder=4)
     style.label(ax, title, ("$w_1$", "$w_2$"))
@@ -127,8 +127,3 @@ def _name(ax: Axes, line: Line, name: str, color: str) -> None:
     box = {"boxstyle": "round", "facecolor": "white", "edgecolor": color}
     x1, x2 = on_line[0]
     ax.text(x1, x2, name, color=color, fontweight="bold", ha="center", va="center", bbox=box)
-
-
-def _arrow(ax: Axes, start: np.ndarray, end: np.ndarray) -> None:
-    look = {"arrowstyle": "-|>", "color": style.INK, "linewidth": 1.5, "shrinkA": 0}
-    ax.annotate("", tuple(end), tuple(start), arrowprops=look | {"mutation_scale": 16})

@@ -111,8 +111,7 @@ def class_vectors(
     layers.regions(ax, SimpleNamespace(classes_=classes, class_scores=lambda nodes: nodes @ W.T))
     layers.points(ax, X, y)
     for (label, (color, _)), tip in zip(style.class_styles(classes).items(), arrows, strict=True):
-        look = dict(arrowstyle="-|>", color=color, linewidth=2, shrinkA=0, shrinkB=0)
-        ax.annotate("", tuple(tip), (0, 0), arrowprops=look, zorder=2)
+        layers.arrow(ax, (0, 0), tip, zorder=2, color=color, linewidth=2, shrinkB=0)
         name = f"$w_{{{label}}}$" if isinstance(label, int) else style.literal(label)
         away = 8 * tip if narrow else 12 * tip[::-1] * [1, -1]
         offset = tuple(away / (np.hypot(*tip) or 1))

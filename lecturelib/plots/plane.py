@@ -235,9 +235,8 @@ def _mark_changes(
         return
     square: dict[str, Any] = {"markersize": 14, "markerfacecolor": "none", "markeredgewidth": 1.6}
     ax.plot(*X_new[changed].T, "s", color=style.ACCENT, label="changed point", zorder=5, **square)
-    arrow = {"arrowstyle": "-|>", "color": style.ACCENT, "shrinkA": 0, "shrinkB": 8}
     for old, new in zip(X[moved], X_new[moved], strict=True):
-        ax.annotate("", new, old, arrowprops=arrow, zorder=5)
+        layers.arrow(ax, old, new, zorder=5, color=style.ACCENT, shrinkB=8)
     style.legend(ax)
 
 

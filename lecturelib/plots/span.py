@@ -113,8 +113,7 @@ def _vector(
     ax: Axes, start: np.ndarray, end: np.ndarray, name: str, color: str, away: np.ndarray
 ) -> None:
     """An arrow, with its name beside it on the side that ``away`` points to."""
-    look = {"arrowstyle": "-|>", "color": color, "lw": 2, "shrinkA": 0, "shrinkB": 0}
-    ax.annotate("", tuple(end), tuple(start), arrowprops=look | {"mutation_scale": 14}, zorder=5)
+    layers.arrow(ax, start, end, zorder=5, color=color, linewidth=2, shrinkB=0, mutation_scale=14)
     offset = 14 * away / (np.linalg.norm(away) or 1)
     place: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center"}
     ax.annotate(
