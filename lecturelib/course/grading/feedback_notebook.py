@@ -41,6 +41,8 @@ def _overall(grade: Grade) -> Iterator[str]:
         start = step.cell.source.strip().partition("\n")[0][:60]
         yield "This cell did not run to its end:"
         yield _fenced(f"{start}\n# {result.fault or result.error}")
+    if others := grade.troubles[10:]:
+        yield f"Other cells that did not run to their end: {len(others)}."
 
 
 def _verdict(score: Score) -> Iterator[str]:

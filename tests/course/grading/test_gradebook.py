@@ -132,6 +132,16 @@ def test_feedback_takes_the_name_and_type_of_the_latest_upload(term, canvas, pap
     assert term.column("needs_a_look")["fafa (6)"] == "nothing to grade"
 
 
+def test_feedback_counts_the_broken_cells_that_it_does_not_list(term, paper):
+    work = paper()
+    for _ in range(12):
+        work.add("double", "1 / 0")
+    grade(term, {"ngal_1_11_hw.ipynb": work}, CANVAS)
+    text = text_of(feedback(term)["ngal_1_11_hw.ipynb"])
+    assert text.count("ZeroDivisionError") == 10
+    assert "Other cells that did not run to their end: 2." in text
+
+
 def test_an_unclear_column_is_asked_for_and_remembered(term, canvas, other_paper):
     sheet = CANVAS.replace("01 Sums", "Week 1")
     printed = grade(term, canvas, sheet, status=1)
