@@ -132,12 +132,12 @@ def test_feedback_takes_the_name_and_type_of_the_latest_upload(term, canvas, pap
     assert term.column("needs_a_look")["fafa (6)"] == "nothing to grade"
 
 
-def test_feedback_counts_the_broken_cells_that_it_does_not_list(term, paper):
+def test_feedback_counts_the_broken_cells_that_it_does_not_list(real_term, paper):
     work = paper()
     for _ in range(12):
         work.add("double", "1 / 0")
-    grade(term, {"ngal_1_11_hw.ipynb": work}, CANVAS)
-    text = text_of(feedback(term)["ngal_1_11_hw.ipynb"])
+    grade(real_term, {"ngal_1_11_hw.ipynb": work}, CANVAS)
+    text = text_of(feedback(real_term)["ngal_1_11_hw.ipynb"])
     assert text.count("ZeroDivisionError") == 10
     assert "Other cells that did not run to their end: 2." in text
 
