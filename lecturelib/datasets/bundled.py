@@ -1,13 +1,13 @@
 """Real data that is installed with the course. Nothing is downloaded."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 
 import numpy as np
 import pandas as pd
 from sklearn import datasets as sk
 
 from lecturelib.datasets.base import Dataset
+from lecturelib.datasets.examples import example_file
 
 _SPECIES = ("Adelie", "Chinstrap", "Gentoo")
 _MEASUREMENTS = {
@@ -39,8 +39,7 @@ def penguins(
     """
     species = _choose("species", species, _SPECIES)
     features = _choose("features", features, tuple(_MEASUREMENTS))
-    with (files(__package__) / "data" / "penguins.csv").open(encoding="utf-8") as file:
-        table = pd.read_csv(file)
+    table = pd.read_csv(example_file("penguins.csv"))
     chosen = table[table["species"].isin(species)]
     measured = chosen.dropna(subset=features)
     return Dataset(

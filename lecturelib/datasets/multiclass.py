@@ -3,7 +3,7 @@
 import numpy as np
 
 from lecturelib.datasets.base import Dataset
-from lecturelib.datasets.generated import _deal
+from lecturelib.datasets.generated import _blur, _deal
 
 
 def fan(n: int = 54, seed: int = 0) -> Dataset:
@@ -47,5 +47,4 @@ def pinwheel(n: int = 60, seed: int = 0) -> Dataset:
 
 def _plane(z: np.ndarray, y: np.ndarray, shape: str, seed: int) -> Dataset:
     """Complex numbers, which are easy to rotate, as points."""
-    note = f"Generated: {shape}, with seed {seed}."
-    return Dataset(np.column_stack([z.real, z.imag]), y, ["x₁", "x₂"], [note])
+    return _blur(shape, np.column_stack([z.real, z.imag]), y, noise=0, seed=seed)

@@ -1,11 +1,10 @@
 """Real data whose points are strings, trajectories or graphs. ``X`` is an array of objects."""
 
-from importlib.resources import files
-
 import numpy as np
 import pandas as pd
 
 from lecturelib.datasets.base import Dataset
+from lecturelib.datasets.examples import example_file
 
 _HURRICANE_KNOTS = 64
 
@@ -21,11 +20,10 @@ def messages() -> Dataset:
     >>> y[X == "insertar imagen"].tolist()
     ['Spanish']
     """
-    table = _read("messages.csv")
+    table = pd.read_csv(example_file("messages.csv"))
+    X, y = np.array(table["text"], object), np.array(table["language"], str)
     note = "Translations of Wagtail, by Torchbox Ltd and individual contributors (BSD 3-Clause)."
-    return Dataset(
-        _objects(list(table["text"])), np.array(table["language"], str), ["text"], [note]
-    )
+    return Dataset(X, y, ["text"], [note])
 
 
 def storms() -> Dataset:
@@ -39,14 +37,14 @@ def storms() -> Dataset:
     >>> X[0][:2].tolist(), str(y[0])
     ([[-79.0, 27.5], [-79.0, 29.5]], 'below hurricane')
     """
-    table = _read("storms.csv")
+    table = pd.read_csv(example_file("storms.csv"))
     tracks = [
         np.column_stack([east.split(), north.split()]).astype(float)
         for east, north in zip(table["longitudes"], table["latitudes"], strict=True)
     ]
     y = np.where(table["peak_wind_knots"] >= _HURRICANE_KNOTS, "hurricane", "below hurricane")
     note = "HURDAT2 best tracks, 1975 to 2022, by NOAA's National Hurricane Center (public domain)."
-    return Dataset(_objects(tracks), y, ["longitude (°)", "latitude (°)"], [note])
+    return Dataset(np.fromiter(tracks, object), y, ["longitude (°)", "latitude (°)"], [note])
 
 
 def molecules() -> Dataset:
@@ -61,7 +59,7 @@ def molecules() -> Dataset:
     >>> next(graph for graph in X if graph["name"] == "formaldehyde")
     {'name': 'formaldehyde', 'labels': ['C', 'O', 'H', 'H'], 'edges': [(0, 1), (0, 2), (0, 3)]}
     """
-    table = _read("molecules.csv")
+    table = pd.read_csv(example_file("molecules.csv"))
     graphs = [
         {
             "name": name,
@@ -75,13 +73,4 @@ def molecules() -> Dataset:
         "Boiling points from Wikidata (CC0), and structures from PubChem.",
         "The boiling points are as contributed to Wikidata, and some are wrong.",
     ]
-    return Dataset(_objects(graphs), y, ["graph"], notes)
-
-
-def _read(name: str) -> pd.DataFrame:
-    with (files(__package__) / "data" / name).open(encoding="utf-8") as file:
-        return pd.read_csv(file)
-
-
-def _objects(things: list) -> np.ndarray:
-    return np.fromiter(things, dtype=object, count=len(things))
+    return Dataset(np.fromiter(graphs, object), y, ["graph"], notes)
