@@ -171,9 +171,8 @@ def as_words(column: Column) -> TextColumn:
     if isinstance(column, TextColumn):
         return column
     values, codes = np.unique(column, return_inverse=True)
-    return TextColumn(
-        codes, ["" if v != v else repr(v).removesuffix(".0") for v in values.tolist()]
-    )
+    words = ["" if v != v else repr(v).removesuffix(".0") for v in values.tolist()]
+    return TextColumn(codes, words)
 
 
 def as_labels(values: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ import re
 import warnings
 from array import array
 from collections import Counter
-from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -114,7 +113,7 @@ class Delimited:
 
 
 def _rows(text: bytes, separator: str, strict: bool = False) -> Any:
-    lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="\n")
+    lines = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="\n")
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 

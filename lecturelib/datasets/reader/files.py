@@ -73,7 +73,11 @@ def as_utf8(raw: bytes, encoding: str | None, notes: list[str]) -> bytes:
         except LookupError:
             raise ValueError(f"Unknown encoding={encoding!r}. Try 'utf-8' or 'cp1252'.") from None
         except UnicodeDecodeError as error:
-            raise _undecodable(raw, error, encoding) from None
+            line = raw[: error.start].decode(encoding, errors="ignore").count("\n") + 1
+            raise ValueError(
+                f"Line {line} is not {encoding} text. Save the file as 'CSV UTF-8', or name its "
+                "encoding, as in encoding='cp1252' or encoding='gbk'."
+            ) from None
     # Old Windows programs end a file with Ctrl-Z, and joined files have a mark at each joint.
     raw = raw.replace(codecs.BOM_UTF8, b"").rstrip(b"\x1a\0")
     raw = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -86,11 +90,3 @@ def as_utf8(raw: bytes, encoding: str | None, notes: list[str]) -> bytes:
     if raw[:100].lstrip().startswith((b"%PDF", b"<?xml", b"<html", b"<!DOC", b'{"', b"[{")):
         raise ValueError("It is a document (PDF, HTML, XML or JSON). Export its table as CSV.")
     return raw
-
-
-def _undecodable(raw: bytes, error: UnicodeDecodeError, encoding: str) -> ValueError:
-    line = raw[: error.start].decode(encoding, errors="ignore").count("\n") + 1
-    return ValueError(
-        f"Line {line} is not {encoding} text. Save the file as 'CSV UTF-8', or name its "
-        "encoding, as in encoding='cp1252' or encoding='gbk'."
-    )

@@ -64,16 +64,12 @@ def _choose(book: CalamineWorkbook, sheet: str | int | None) -> str:
     names = book.sheet_names
     if sheet is None:  # a cover sheet or a page of notes is smaller than the data
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sizes = {name: _cells(book.get_sheet_by_name(name)) for name in shown or names}
+        sizes = {s.name: s.height * s.width for s in map(book.get_sheet_by_name, shown or names)}
         return next(name for name, size in sizes.items() if 4 * size >= max(sizes.values()))
     for i, name in enumerate(names):
         if sheet == i or str(sheet).strip().casefold() == name.strip().casefold():
             return name
     raise ValueError(f"It has no sheet {sheet!r}. Set sheet= to one of {names}.")
-
-
-def _cells(sheet: Any) -> int:
-    return sheet.height * sheet.width
 
 
 def _text(value: Any) -> str:
