@@ -13,6 +13,7 @@ from sklearn import preprocessing as pre
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing
 
 from lecturelib import kernels
 from lecturelib.models import AllPairs, HardSVM, MulticlassSVM, OneVsAll, SoftSVM
@@ -74,10 +75,13 @@ def on_columns(columns: list[int], step: Plain) -> Plain:
 
 
 def _columns(step: ColumnTransformer) -> Plain:
-    names = pd.Index(getattr(step, "feature_names_in_", range(step.n_features_in_)))
+    # Picking from a row of 0, 1, 2, … turns names, masks and slices into positions.
+    names = getattr(step, "feature_names_in_", None)
+    row = pd.DataFrame(np.arange(step.n_features_in_)[None], columns=names)
     parts = []
     for name, part, columns in step.transformers_:
-        if part != "drop" and (positions := _positions(columns, names)):
+        positions = np.ravel(_safe_indexing(row, columns, axis=1)).tolist()
+        if part != "drop" and positions:
             described = describe(part)
             if (weight := (step.transformer_weights or {}).get(name)) is not None:
                 made = step.output_indices_[name]
@@ -85,15 +89,6 @@ def _columns(step: ColumnTransformer) -> Plain:
                 described = {"kind": "chain", "steps": [described, _scale(None, scale)]}
             parts.append({"columns": positions, "step": described})
     return {"kind": "columns", "parts": parts}
-
-
-def _positions(columns: Any, names: pd.Index) -> list[int]:
-    if isinstance(columns, slice):
-        if isinstance(columns.start, str) or isinstance(columns.stop, str):
-            columns = names.slice_indexer(columns.start, columns.stop)
-    elif (given := np.asarray(columns)).dtype.kind in "OU" or not given.size:
-        return names.get_indexer(given.ravel()).tolist()
-    return np.arange(len(names))[columns].tolist()
 
 
 def _only_fills_nan(step: SimpleImputer) -> bool:
@@ -163,11 +158,9 @@ def _apply(step: Plain, X: Any) -> Any:
             X = X.astype(float) if step["shift"] is None else X.astype(float) - step["shift"]
             if step["scale"] is None:
                 return X
-            return (
-                X @ sparse.diags_array(1 / step["scale"])
-                if sparse.issparse(X)
-                else X / step["scale"]
-            )
+            if sparse.issparse(X):
+                return X @ sparse.diags_array(1 / step["scale"])
+            return X / step["scale"]
         case "linear":
             return _finite(X) @ step["w"] + step["b"]
         case "kernel":

@@ -114,6 +114,8 @@ def scaled(*columns, **options):
     [
         (scaled([2, 0], remainder="passthrough"), None),
         (scaled(slice(1, None), []), None),
+        (scaled([True, False, True], [-2]), None),
+        (scaled((2, 0)), None),
         (scaled(slice("x0", "x1")), ["x0", "x1", "x2"]),
         (scaled([0], [1, 2], transformer_weights={"part0": 1.01, "part1": 0.5}), None),
         (scaled([0], [1, 2], transformer_weights={"part0": 0}), None),
