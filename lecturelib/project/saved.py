@@ -130,7 +130,11 @@ def _model_file(model: Any, data: Table) -> bytes:
         "encoded": encoded,
     }
     raw = skops.io.dumps(content, compression=zipfile.ZIP_DEFLATED)
-    if not _agrees(model.decision_function(own), skops.io.loads(raw), X):
+    scores = model.decision_function(own)
+    scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+    chosen = stored_steps.choose(skops.io.loads(raw)["steps"], X)
+    # Compare scores and not classes, as a row on a decision boundary may go either way.
+    if not np.allclose(scores[np.arange(len(scores)), chosen], scores.max(axis=1)):
         raise ValueError(
             "The saved model would not predict as this one does, so nothing was saved. "
             "A step of the pipeline has an argument that cannot be stored: use its defaults."
@@ -138,22 +142,16 @@ def _model_file(model: Any, data: Table) -> bytes:
     return raw
 
 
-def _agrees(scores: np.ndarray, content: stored_steps.Plain, X: Any) -> bool:
-    """Whether the stored numbers predict as these scores do, but for rows on a boundary."""
-    scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-    chosen = scores[np.arange(len(scores)), stored_steps.choose(content["steps"], X)]
-    return bool(np.allclose(chosen, scores.max(axis=1)))
-
-
 def load_model(path: str | os.PathLike[str]) -> SavedModel:
     """Open a file from `save_model`, where there is an example. No code in the file is run."""
     raw = Path(path).expanduser().read_bytes()
+    not_a_model = f"{path} is not a file from save_model, or is damaged. Save the model again."
     try:
         content = skops.io.loads(raw)
     except Exception as error:  # a foreign or damaged file fails in many ways
-        raise _not_a_model(path) from error
+        raise ValueError(not_a_model) from error
     if not isinstance(content, dict) or content.get("stamp") != _STAMP:
-        raise _not_a_model(path)
+        raise ValueError(not_a_model)
     if content["format"] > FORMAT:
         raise ValueError(
             f"{path} was saved by lecturelib {content['saved_by']} in format {content['format']}, "
@@ -163,7 +161,3 @@ def load_model(path: str | os.PathLike[str]) -> SavedModel:
     return SavedModel(
         content["classes"], content["saved_by"], schema, content["steps"], content["encoded"]
     )
-
-
-def _not_a_model(path: str | os.PathLike[str]) -> ValueError:
-    return ValueError(f"{path} is not a file from save_model, or is damaged. Save the model again.")
