@@ -156,7 +156,9 @@ def _not_data(grid: Grid, filled: np.ndarray) -> np.ndarray:
         return np.zeros(len(filled), dtype=bool)
     repeated = np.full(len(filled), grid.has_header)
     for name, column in zip(grid.names, grid.columns, strict=False):
-        repeated &= isinstance(column, TextColumn) and column.cells() == name
+        repeated &= isinstance(column, TextColumn) and column.where(
+            w == name for w in column.distinct
+        )
     few = 2 * filled <= np.median(filled[filled > 0])
     other = repeated | (few & first.where(word.startswith("#") for word in first.distinct))
     counts = first.counts()
