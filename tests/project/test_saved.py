@@ -173,3 +173,18 @@ def test_a_scaler_that_clips_is_refused(tmp_path, table_of, scaler):
     model = make_pipeline(scaler(clip=True), SoftSVM()).fit(data.X, data.y)
     with pytest.raises(ValueError, match="without clip"):
         project.save_model(model, data, tmp_path / "model")
+
+
+def test_each_saved_run_gets_a_folder_and_a_refused_model_leaves_none(tmp_path, table_of):
+    data, runs = table_of(["a", "b"] * 10), tmp_path / "runs"
+    runs.mkdir()
+    with pytest.raises(NotFittedError):
+        project.save_run(SoftSVM(), data, {}, runs)
+    assert not list(runs.iterdir())
+
+    model = SoftSVM().fit(data.X, data.y)
+    first, second = (project.save_run(model, data, {"try": n}, runs) for n in (1, 2))
+    for n, folder in enumerate([first, second], start=1):
+        report = (folder / "report.txt").read_text(encoding="utf-8")
+        assert report.splitlines() == [f"path: {tmp_path / 'data.csv'}", "label: y", f"try: {n}"]
+        assert project.load_model(folder / "model.skops").classes == ["a", "b"]
