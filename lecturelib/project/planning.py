@@ -108,7 +108,7 @@ def plan(data: Table, *, most_search: int = 1500, most_train: int = 20_000, seed
 
 def _groups(data: Table, rng: np.random.Generator) -> dict[Any, np.ndarray]:
     """The rows of each class, shuffled."""
-    classes = np.unique(data.y)
+    classes, index = np.unique(data.y, return_inverse=True)
     fractions = classes.dtype.kind == "f" and (classes % 1).any()
     if len(classes) > MOST_CLASSES or fractions:
         raise ValueError(
@@ -117,7 +117,9 @@ def _groups(data: Table, rng: np.random.Generator) -> dict[Any, np.ndarray]:
             f"{MOST_CLASSES} classes were expected. Check that it is the right column. Predict a "
             "quantity with SVR, or read a few fractions as classes with categories=."
         )
-    groups = {c: rng.permutation(np.flatnonzero(data.y == c)) for c in classes.tolist()}
+    groups = {
+        c: rng.permutation(np.flatnonzero(index == i)) for i, c in enumerate(classes.tolist())
+    }
     if sum(len(rows) >= _FEWEST for rows in groups.values()) < 2:
         sizes = {label: len(rows) for label, rows in groups.items()}
         raise ValueError(

@@ -80,8 +80,9 @@ def _columns(step: ColumnTransformer) -> Plain:
     row = pd.DataFrame(np.arange(step.n_features_in_)[None], columns=names)
     parts = []
     for name, part, columns in step.transformers_:
-        positions = np.ravel(_safe_indexing(row, columns, axis=1)).tolist()
-        if part != "drop" and positions:
+        if part == "drop":
+            continue
+        if positions := np.ravel(_safe_indexing(row, columns, axis=1)).tolist():
             described = describe(part)
             if (weight := (step.transformer_weights or {}).get(name)) is not None:
                 made = step.output_indices_[name]

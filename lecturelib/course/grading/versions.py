@@ -1,15 +1,15 @@
 """Tell the course's words from a student's, in whichever version of a sheet they were given."""
 
 import difflib
+import functools
 import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from lecturelib.course.grading.notebook import Cell
 from lecturelib.course.wording import fingerprint
-
-_FIRST_SHEETS = json.loads(Path(__file__).with_name("sheets-0.1.json").read_bytes())
 
 
 @dataclass(frozen=True)
@@ -46,5 +46,10 @@ def first_release(assignment: str) -> tuple[set[str], dict[str, str]]:
 
     Sheets of that version do not carry their own.
     """
-    sheet = _FIRST_SHEETS.get(assignment, {"wording": "", "cells": {}})
+    sheet = _first_sheets().get(assignment, {"wording": "", "cells": {}})
     return set(sheet["wording"].split()), {mark: name for name, mark in sheet["cells"].items()}
+
+
+@functools.cache
+def _first_sheets() -> dict[str, Any]:
+    return json.loads(Path(__file__).with_name("sheets-0.1.json").read_bytes())

@@ -199,11 +199,12 @@ def _table(
     features: dict[str, Column], y: Any, ids: dict[str, Column], schema: Schema, convert: Converter
 ) -> Table:
     cells = {name: c.cells() if isinstance(c, TextColumn) else c for name, c in features.items()}
+    gaps = {name: c == "" if c.dtype == object else np.isnan(c) for name, c in cells.items()}
+    convert.note_gaps({name: int(gap.sum()) for name, gap in gaps.items()})
     lines = pd.Index(convert.lines, name="line")
     for name in schema.categories:
-        cells[name] = pd.Series(cells[name], lines, dtype=object).mask(cells[name] == "")
+        cells[name] = pd.Series(np.where(gaps[name], np.nan, cells[name]), lines, dtype=object)
     inputs = pd.DataFrame(cells, index=lines)
-    convert.note_gaps(inputs.isna().sum().to_dict())
     X, feature_names = encode(inputs, schema.categories)
     identifiers = pd.DataFrame({name: as_words(c).cells() for name, c in ids.items()}, index=lines)
     return Table(
