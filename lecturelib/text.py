@@ -1,7 +1,10 @@
 """Text that comes from a user's file, and text that goes to a spreadsheet."""
 
 import codecs
+import csv
+import io
 import re
+from collections.abc import Iterable
 
 from charset_normalizer import from_bytes
 
@@ -37,6 +40,13 @@ def decode(raw: bytes) -> tuple[str, str]:
     order = "le" if raw.startswith(codecs.BOM_UTF16_LE) else "be"
     encoding = _FOR_APPENDING.get(match.encoding, match.encoding).format(order=order)
     return str(match).removeprefix("\ufeff"), codecs.lookup(encoding).name
+
+
+def csv_text(rows: Iterable[Iterable[str]], separator: str = ",", line_end: str = "\r\n") -> str:
+    """Return rows as the lines of a CSV file."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=line_end).writerows(rows)
+    return text.getvalue()
 
 
 def escape_formula(cell: str) -> str:

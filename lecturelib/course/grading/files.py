@@ -11,7 +11,7 @@ from lecturelib.course import CourseError
 from lecturelib.course.files import deliver
 from lecturelib.course.grading.store import FOLDER as STATE
 from lecturelib.course.grading.store import FORMAT, digest, load, save
-from lecturelib.course.grading.tables import csv_text
+from lecturelib.text import csv_text
 from lecturelib.text import escape_formula as as_text
 
 __all__ = ["FORMAT", "STATE", "as_text", "digest", "load", "page_name", "publish", "save", "table"]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lecturelib.course import CourseError
 from lecturelib.course.grading import tables
-from lecturelib.text import decode
+from lecturelib.text import csv_text, decode
 
 _Rows = list[list[str]]
 
@@ -71,7 +71,7 @@ class Gradebook:
             [marks.get((i, j), cell) for j, cell in enumerate(row)]
             for i, row in enumerate(self.rows)
         )
-        return tables.csv_text(rows, self.separator, self.line_end).encode(self.encoding)
+        return csv_text(rows, self.separator, self.line_end).encode(self.encoding)
 
 
 def amount(cell: str) -> float | None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from lecturelib.course.grading import tables
 from lecturelib.course.grading.files import as_text
 from lecturelib.course.grading.store import digest
+from lecturelib.text import csv_text
 
 COLUMNS = ("student", "assignment", "exercise", "max_score", "mark", "comment", "note", "key")
 _FORMAT = "a"  # a key's first letter: change it if keys are ever made differently
@@ -181,9 +182,9 @@ class Sheet:
         if not new:
             return
         cells = ([row.get(name, "") for name in self.header] for row in new)
-        text = tables.csv_text(cells, self.separator)
+        text = csv_text(cells, self.separator)
         if not self.raw:  # without a byte-order mark, Excel does not take the file for UTF-8
-            text = "\ufeff" + tables.csv_text([self.header], self.separator) + text
+            text = "\ufeff" + csv_text([self.header], self.separator) + text
         elif not self.raw.decode(self.encoding, "replace").endswith(("\n", "\r")):
             text = "\r\n" + text
         try:

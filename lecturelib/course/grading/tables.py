@@ -1,10 +1,10 @@
-"""Write CSV, and read a CSV file that a person filled in with a spreadsheet or a text editor."""
+"""Read a CSV file that a person has filled in, as a spreadsheet or a text editor saved it."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -59,13 +59,6 @@ def splittings(text: str, skip_spaces: bool = False) -> Iterator[tuple[str, list
         except csv.Error:
             continue
         yield separator, rows
-
-
-def csv_text(rows: Iterable[Iterable[str]], separator: str = ",", line_end: str = "\r\n") -> str:
-    """Return rows as the lines of a CSV file."""
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator=line_end).writerows(rows)
-    return text.getvalue()
 
 
 def unclosed_quotation(path: Path, row: int) -> CourseError:

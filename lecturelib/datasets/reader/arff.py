@@ -1,8 +1,8 @@
 """Weka's ARFF format as CSV text, so that every table is read by the same rules."""
 
-import csv
-import io
 import re
+
+from lecturelib.text import csv_text
 
 _START = re.compile(rb"(\s*%.*\n)*\s*@relation\s", re.IGNORECASE)
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|%.*|[{}]|[^\s,{}%]+""")
@@ -40,9 +40,8 @@ def as_csv(text: bytes) -> tuple[bytes, int, list[int]]:
         rows.append(row)
     if not header or not names:
         raise ValueError("An ARFF file needs @attribute lines and then a line @data. Add them.")
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(rows[:-1] if not rows[-1] else rows)
-    return out.getvalue().encode("utf-8"), header, list(first_values)
+    table = csv_text(rows[:-1] if not rows[-1] else rows, line_end="\n")
+    return table.encode("utf-8"), header, list(first_values)
 
 
 def _row(tokens: list[str], width: int, first_values: dict[int, str], number: int) -> list[str]:

@@ -1,6 +1,5 @@
 """One sheet of a workbook as CSV text, so that every table is read by the same rules."""
 
-import csv
 import io
 import re
 import zipfile
@@ -9,6 +8,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from lecturelib.datasets.reader import files
+from lecturelib.text import csv_text
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
@@ -39,12 +39,11 @@ def sheet_as_csv(
         ) from None
     others = [other for other in book.sheet_names if other != name]
     notes.append(f"Read the sheet {name!r}" + (f", not {others} (sheet=)." if others else "."))
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_text, row) for row in rows)
+    text = csv_text((map(_text, row) for row in rows), line_end="\n")
     if certain is not None:
         numbers = (repr(value) for row in rows for value in row if isinstance(value, float))
         certain.update(filter(_LIKE_THOUSANDS.fullmatch, numbers))
-    return text.getvalue().encode("utf-8")
+    return text.encode("utf-8")
 
 
 def _check_unpacked_size(raw: bytes) -> None:
