@@ -1,9 +1,12 @@
 """The checks of every notebook in solutions/ are themselves checked. Pick one with -k 02_slack."""
 
 import ast
+import functools
+import inspect
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from lecturelib.course import cli
@@ -90,6 +93,30 @@ def test_a_function_is_also_checked_on_hidden_inputs(name, exercise):
         assert "### BEGIN HIDDEN TESTS" in exercise.check
     else:
         assert "= ..." in exercise.blank
+
+
+@each_exercise
+def test_only_labels_signs_and_indices_are_given_as_integers(name, exercise):
+    """Each sheet promises this, so an answer may store its results in a copy of its input."""
+    namespace, integers = dict(untouched(name)[1][exercise.id]), set()
+
+    def watched(function):
+        @functools.wraps(function)
+        def call(*args, **kwargs):
+            given = inspect.signature(function).bind(*args, **kwargs).arguments
+            arrays = {key: value for key, value in given.items() if isinstance(value, np.ndarray)}
+            integers.update(key for key, value in arrays.items() if value.dtype.kind in "iu")
+            return function(*args, **kwargs)
+
+        return call
+
+    run(namespace, exercise.answer)
+    for key in exercise.answer_names:
+        if inspect.isfunction(namespace[key]):
+            namespace[key] = watched(namespace[key])
+    assert [verdict.status for verdict in run(namespace, exercise.check)] == ["passed"]
+    signs = {"s"} if "signed_qp" in exercise.answer_names else set()  # elsewhere s holds scores
+    assert integers <= {"y", "Y", "M", "fold", "rows", "groups"} | signs
 
 
 @pytest.mark.parametrize("name", sorted(RELEASED), ids=str)
