@@ -1,3 +1,5 @@
+import re
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -54,13 +56,25 @@ def test_a_saved_model_predicts_new_rows_as_the_fitted_one(tmp_path, label, mode
     assert table["missing values"].tolist() == new.isna().sum(axis=1).tolist()
 
 
-@pytest.mark.parametrize("name", ["linear", "kernel", "sparse"])
-def test_models_saved_in_format_1_still_open(name):
+RELEASED = [f"format{n}-{kind}" for n in (1, 2) for kind in ("linear", "kernel", "sparse")]
+
+
+@pytest.mark.parametrize("name", [*RELEASED, "format2-joint"])
+def test_models_saved_by_each_release_predict_as_they_did(name):
     """These files are never made again. The "actual" labels are what each model first predicted."""
-    model = project.load_model(KEPT / f"format1-{name}.skops")
-    table = model.predict_file(KEPT / f"format1-{name}.txt")
+    model = project.load_model(KEPT / f"{name}.skops")
+    table = model.predict_file(KEPT / f"{name}.txt")
     assert table["predicted"].tolist() == table["actual"].tolist()
     assert sorted(set(table["predicted"])) == model.classes
+
+
+def test_a_saved_model_names_no_module_that_could_move(tmp_path, table_of):
+    data = table_of([0, 1] * 4)
+    project.save_model(SoftSVM(kernel="rbf").fit(data.X, data.y), data, tmp_path / "model")
+    for path in [tmp_path / "model", *KEPT.glob("*.skops")]:
+        with zipfile.ZipFile(path) as archive:
+            modules = re.findall(r'"__module__": "(\w+)', archive.read("schema.json").decode())
+        assert set(modules) == {"builtins", "numpy"}
 
 
 def test_a_model_fitted_on_the_encoded_matrix(tmp_path, table_of):
