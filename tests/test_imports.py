@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "features": set(),
     "losses": set(),
     "metrics": {"losses"},
-    "datasets": set(),
+    "datasets": {"project"},  # only when `datasets.read_table` is first used
     "models": {"qp", "kernels", "features", "losses"},
     "project": {"datasets", "kernels", "metrics", "models"},
     "plots": MATHS | {"datasets", "models", "matplotlib", "jupyter"},
@@ -117,6 +117,23 @@ def side_effects(code):
 
 def test_import_loads_no_drawing_code_and_changes_no_global_state():
     assert side_effects("from lecturelib import SoftSVM, features, losses, metrics") == []
+
+
+LINES_LOADED = """
+import inspect, sys
+from lecturelib import SoftSVM, datasets
+loaded = [module for name, module in sys.modules.items() if name.startswith("lecturelib")]
+print(sum(len(inspect.getsource(module).splitlines()) for module in loaded))
+print("lecturelib.project" in sys.modules)
+print(datasets.read_table.__module__)
+"""
+
+
+def test_a_first_fit_loads_a_small_library_and_the_reader_comes_when_asked_for():
+    command = [sys.executable, "-c", LINES_LOADED]
+    lines, early, home = subprocess.check_output(command, cwd=PACKAGE.parent, text=True).split()
+    assert int(lines) <= 5000
+    assert (early, home) == ("False", "lecturelib.project.reader.table")
 
 
 def test_side_effects_are_seen():

@@ -24,7 +24,6 @@ Examples
 >>> style.legend(ax)
 """
 
-from lecturelib import aliases
 from lecturelib.plots import layers, style
 from lecturelib.plots.convex_hulls import hulls
 from lecturelib.plots.costs import bars, centres
@@ -111,5 +110,3 @@ __all__ = [
     "tube",
     "weight_plane",
 ]
-
-aliases.install(__name__)

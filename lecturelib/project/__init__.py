@@ -1,10 +1,10 @@
 """What a project on your own data needs around the model.
 
+`reader` reads the file, for ``datasets.read_table``.
 `plan` shares the rows out between training, validation and test. `save_model` and `load_model`
 keep a fitted pipeline in a file, and `write_predictions` puts what it predicts in another.
 """
 
-from lecturelib import aliases
 from lecturelib.project.new_rows import second_file
 from lecturelib.project.output import new_folder, unused_path, write_predictions
 from lecturelib.project.planning import Plan, plan
@@ -22,5 +22,3 @@ __all__ = [
     "unused_path",
     "write_predictions",
 ]
-
-aliases.install(__name__)

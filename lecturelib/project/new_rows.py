@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lecturelib.datasets import Table, read_table
+from lecturelib.project.reader import Table, read_table
 
 # These say how one file is laid out, and so need not hold for another.
 _LAYOUT = ("header", "skip_lines", "separator", "decimal", "encoding", "sheet")

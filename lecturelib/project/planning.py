@@ -9,8 +9,8 @@ import pandas as pd
 from scipy import sparse
 from sklearn.model_selection import StratifiedKFold
 
-from lecturelib.datasets import Table
-from lecturelib.datasets.reader.phrases import counted, listed
+from lecturelib.project.reader import Table
+from lecturelib.project.reader.phrases import counted, listed
 
 MOST_CLASSES = 30
 _FOLDS = 5
@@ -31,7 +31,7 @@ class Plan:
         The training rows on which to compare hyperparameters: all, unless there are too many.
     folds : list of (ndarray, ndarray)
         The ``cv`` of that search, as positions within ``search``.
-    lopsided : bool
+    imbalanced : bool
         Whether one class is so common that always predicting it would look accurate.
     notes : list of str
         All this in words, and anything to beware of.
@@ -41,13 +41,8 @@ class Plan:
     test: np.ndarray
     search: np.ndarray
     folds: list[tuple[np.ndarray, np.ndarray]]
-    lopsided: bool
+    imbalanced: bool
     notes: list[str]
-
-    @property
-    def imbalanced(self) -> bool:
-        """The usual word for ``lopsided``."""
-        return self.lopsided
 
 
 def plan(data: Table, *, most_search: int = 1500, most_train: int = 20_000, seed: int = 0) -> Plan:
@@ -94,7 +89,7 @@ def plan(data: Table, *, most_search: int = 1500, most_train: int = 20_000, seed
             "Check them for typing errors."
         )
     most = max(map(len, groups.values()))
-    if lopsided := most > _IMBALANCED * len(data.y):
+    if imbalanced := most > _IMBALANCED * len(data.y):
         notes.append(f"The classes are imbalanced: one has {most:,} of the {len(data.y):,} rows.")
     elif rare := [label for label, rows in groups.items() if _FEWEST <= len(rows) < most / _RARE]:
         notes.append(f"Accuracy says little about the rare {listed(rare)}: watch their recalls.")
@@ -103,7 +98,7 @@ def plan(data: Table, *, most_search: int = 1500, most_train: int = 20_000, seed
             f"The features of {counted(repeats, 'test row')} also occur in training. If those are "
             "the same case entered twice, the test accuracy will be too high."
         )
-    return Plan(train, test, search, folds, lopsided, notes)
+    return Plan(train, test, search, folds, imbalanced, notes)
 
 
 def _groups(data: Table, rng: np.random.Generator) -> dict[Any, np.ndarray]:

@@ -10,14 +10,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import skops.io
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_is_fitted
 
-from lecturelib.datasets import Table, read_table
-from lecturelib.datasets.reader.schema import Schema
 from lecturelib.project import stored_steps
 from lecturelib.project.output import new_folder, write_new
+from lecturelib.project.reader import Schema, Table, read_table
 
 FORMAT = 2  # adds the decimal mark to the schema of format 1
 _STAMP = "lecturelib model"
@@ -111,6 +109,8 @@ def save_run(
 
 
 def _model_file(model: Any, data: Table) -> bytes:
+    import skops.io  # slow to load, and reading a table does not need it
+
     if not isinstance(data, Table):
         raise TypeError("Call save_model(model, data, path), with the data from read_table.")
     check_is_fitted(model)
@@ -144,6 +144,8 @@ def _model_file(model: Any, data: Table) -> bytes:
 
 def load_model(path: str | os.PathLike[str]) -> SavedModel:
     """Open a file from `save_model`, where there is an example. No code in the file is run."""
+    import skops.io
+
     raw = Path(path).expanduser().read_bytes()
     not_a_model = f"{path} is not a file from save_model, or is damaged. Save the model again."
     try:

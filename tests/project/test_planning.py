@@ -25,13 +25,13 @@ def test_a_large_table_is_sampled_and_keeps_its_rare_class(table_of):
     assert not set(rows.train) & set(rows.test)
     assert (len(rows.search), len(rows.train), len(rows.test)) == (214, 1010, 1005)
     assert (data.y[rows.search] == "rare").sum() == 15
-    assert rows.lopsided
+    assert rows.imbalanced
     assert all(words in " ".join(rows.notes) for words in ("uses 214", "2,005 rows are left"))
 
 
-def test_a_rare_class_beside_two_common_ones_is_noted_and_is_not_lopsided(table_of):
+def test_a_rare_class_beside_two_common_ones_is_noted_and_is_not_imbalanced(table_of):
     rows = project.plan(table_of(["a"] * 50 + ["b"] * 50 + ["c"] * 4 + ["typo"]))
-    assert not rows.lopsided
+    assert not rows.imbalanced
     assert "the rare 'c':" in rows.notes[-1]
 
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lecturelib.datasets.reader import non_features
-from lecturelib.datasets.reader.conversion import Converter, as_words
-from lecturelib.datasets.reader.delimited import Column
-from lecturelib.datasets.reader.header import distinct_names, key, position
-from lecturelib.datasets.reader.layout import Grid
-from lecturelib.datasets.reader.phrases import counted, listed, on_lines
-from lecturelib.datasets.reader.schema import Schema, Table, encode
-from lecturelib.datasets.reader.text_column import TextColumn
+from lecturelib.project.reader import non_features
+from lecturelib.project.reader.conversion import Converter, as_words
+from lecturelib.project.reader.delimited import Column
+from lecturelib.project.reader.grid import Grid
+from lecturelib.project.reader.header import distinct_names, key, position
+from lecturelib.project.reader.phrases import counted, listed, on_lines
+from lecturelib.project.reader.schema import Schema, Table, encode
+from lecturelib.project.reader.text_column import TextColumn
 
 _CODES = (-9999, -999)  # often typed for "not measured"
 

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lecturelib.datasets.reader import files, numerals
-from lecturelib.datasets.reader.text_column import MISSING, TextColumn, tidy
+from lecturelib.project.reader import numerals, source
+from lecturelib.project.reader.text_column import MISSING, TextColumn, tidy
 
 Column = TextColumn | np.ndarray  # text, or floats with NaN for a missing value
 Head = dict[int, list[str]]  # the first rows that are not empty, by line number
@@ -55,7 +55,7 @@ class Delimited:
                 f'Line {ends[-1] + 1} has a quotation mark (") that is not closed at the end of '
                 "its cell, or a cell too long to read. Mend that line, or set separator=."
             ) from None
-        files.check_size(len(widths) * max(widths, default=0), files.MOST_VALUES, "cells")
+        source.check_size(len(widths) * max(widths, default=0), source.MOST_VALUES, "cells")
         return np.array(ends[:-1]) + 1, np.array(widths, dtype=int)
 
     def columns(self, start: int, decimal: str | None, as_text: set[int]) -> list[Column]:

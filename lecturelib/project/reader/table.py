@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.datasets.reader import arff, assemble, files, libsvm, workbook
-from lecturelib.datasets.reader.conversion import Converter
-from lecturelib.datasets.reader.delimited import Delimited
-from lecturelib.datasets.reader.layout import read_grid
-from lecturelib.datasets.reader.schema import Schema, Table
-from lecturelib.datasets.reader.text_column import tidy
+from lecturelib.project.reader import arff, assemble, libsvm, source, workbook
+from lecturelib.project.reader.conversion import Converter
+from lecturelib.project.reader.delimited import Delimited
+from lecturelib.project.reader.grid import read_grid
+from lecturelib.project.reader.schema import Schema, Table
+from lecturelib.project.reader.text_column import tidy
 
 Columns = str | int | Iterable[str | int]
 
@@ -94,11 +94,11 @@ def read_table(
     if schema and any(chosen.values()):
         raise ValueError("like= settles the columns. Leave out numbers=, categories= and drop=.")
     try:
-        text, certain = files.read_bytes(path), set[str]()
+        text, certain = source.read_bytes(path), set[str]()
         if is_workbook := workbook.is_workbook(text):
             text, separator = workbook.sheet_as_csv(text, sheet, notes, certain), ","
         else:
-            text = files.as_utf8(text, encoding, notes)
+            text = source.as_utf8(text, encoding, notes)
         nominal: list[int] = []
         if arff.is_arff(text):
             text, header, nominal = arff.as_csv(text)

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from lecturelib.datasets.reader.text_column import MISSING, TextColumn
+from lecturelib.project.reader.text_column import MISSING, TextColumn
 
 MOST_CATEGORIES = 100
 IDENTIFIER = "an identifier"

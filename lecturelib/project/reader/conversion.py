@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.datasets.reader import numerals
-from lecturelib.datasets.reader.delimited import Column
-from lecturelib.datasets.reader.phrases import counted, listed, on_lines
-from lecturelib.datasets.reader.text_column import MISSING, TextColumn
+from lecturelib.project.reader import numerals
+from lecturelib.project.reader.delimited import Column
+from lecturelib.project.reader.phrases import counted, listed, on_lines
+from lecturelib.project.reader.text_column import MISSING, TextColumn
 
 _NUMERAL = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _ASSUMED = "Took the {} for a decimal mark, though it could separate thousands (decimal=)."

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.datasets.reader import non_features, numerals
-from lecturelib.datasets.reader.delimited import Column, Delimited
-from lecturelib.datasets.reader.header import distinct_names, find_header, matches
-from lecturelib.datasets.reader.phrases import counted, listed, on_lines
-from lecturelib.datasets.reader.text_column import TextColumn
+from lecturelib.project.reader import non_features, numerals
+from lecturelib.project.reader.delimited import Column, Delimited
+from lecturelib.project.reader.header import distinct_names, find_header, matches
+from lecturelib.project.reader.phrases import counted, listed, on_lines
+from lecturelib.project.reader.text_column import TextColumn
 
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from lecturelib.datasets.reader.text_column import HALF_WIDTH
+from lecturelib.project.reader.text_column import HALF_WIDTH
 
 _OTHER = {".": ",", ",": "."}
 _ASCII = HALF_WIDTH | {ord(dash): ord("-") for dash in "−–"}

@@ -7,7 +7,7 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from lecturelib.datasets.reader import files
+from lecturelib.project.reader import source
 from lecturelib.text import csv_text
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
@@ -49,14 +49,14 @@ def sheet_as_csv(
 def _check_unpacked_size(raw: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         size = sum(part.file_size for part in archive.infolist())
-        files.check_size(size, files.MOST_BYTES, "bytes when unpacked")
+        source.check_size(size, source.MOST_BYTES, "bytes when unpacked")
         for name in archive.namelist():
             with archive.open(name) as part:
                 corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
             if corner:  # a sheet is loaded as a full rectangle, however few cells are filled
                 width = sum((c - 64) * 26**i for i, c in enumerate(reversed(corner[1])))
                 what = f"cells, as far as {(corner[1] + corner[2]).decode()}"
-                files.check_size(width * int(corner[2]), files.MOST_VALUES, what)
+                source.check_size(width * int(corner[2]), source.MOST_VALUES, what)
 
 
 def _choose(book: CalamineWorkbook, sheet: str | int | None) -> str:

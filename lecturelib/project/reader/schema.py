@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lecturelib.datasets.base import Dataset
-from lecturelib.datasets.reader import files
+from lecturelib.project.reader import source
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Table(Dataset):
 def encode(inputs: pd.DataFrame, categories: dict[str, list[str]]) -> tuple[np.ndarray, list[str]]:
     """The inputs as one matrix of floats, and the name of each of its columns."""
     width = len(inputs.columns) + sum(len(values) - 1 for values in categories.values())
-    files.check_size(len(inputs) * width, files.MOST_VALUES, "values once encoded")
+    source.check_size(len(inputs) * width, source.MOST_VALUES, "values once encoded")
     X = np.zeros((len(inputs), width), order="F")
     names: list[str] = []
     for name, cells in inputs.items():

@@ -13,7 +13,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from lecturelib import datasets
-from lecturelib.datasets.reader import files
+from lecturelib.project.reader import source
 
 CLEAN = """\
 length,mass,site,kind
@@ -370,12 +370,12 @@ def test_size_limits(read, monkeypatch):
     book.save(file)
     with pytest.raises(ValueError, match="as far as XFD10000"):
         read(file.getvalue())
-    monkeypatch.setattr(files, "MOST_VALUES", 23)
+    monkeypatch.setattr(source, "MOST_VALUES", 23)
     with pytest.raises(ValueError, match="24 cells, and the limit is 23"):
         read(CLEAN)
     with pytest.raises(ValueError, match="30 values once encoded"):
         read(table(c=list("abcde")), categories="c")
-    monkeypatch.setattr(files, "MOST_BYTES", 50)
+    monkeypatch.setattr(source, "MOST_BYTES", 50)
     with pytest.raises(ValueError, match="bytes, and the limit is 50"):
         read(CLEAN)
 

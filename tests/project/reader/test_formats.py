@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from lecturelib import OneVsAll, SoftSVM, datasets, project
-from lecturelib.datasets.reader import files
+from lecturelib.project.reader import source
 
 ARFF = """\
 % Title: birds, with a comma
@@ -72,7 +72,7 @@ def test_a_compressed_file_is_read_whole_and_within_the_limit(write, pack, monke
     assert datasets.read_table(write(pack(b"a,y\n3,u\n5,v\n")), "y").X.tolist() == [[3], [5]]
     with pytest.raises(ValueError, match="damaged or incomplete"):
         datasets.read_table(write(pack(LIBSVM)[:-9]))
-    monkeypatch.setattr(files, "MOST_BYTES", 1000)
+    monkeypatch.setattr(source, "MOST_BYTES", 1000)
     with pytest.raises(ValueError, match="when unpacked"):
         datasets.read_table(write(pack(LIBSVM * 100)))
 

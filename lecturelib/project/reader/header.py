@@ -7,10 +7,10 @@ from itertools import zip_longest
 from numbers import Integral
 from typing import Any
 
-from lecturelib.datasets.reader.delimited import Head
-from lecturelib.datasets.reader.numerals import is_number
-from lecturelib.datasets.reader.phrases import listed
-from lecturelib.datasets.reader.text_column import MISSING, fold
+from lecturelib.project.reader.delimited import Head
+from lecturelib.project.reader.numerals import is_number
+from lecturelib.project.reader.phrases import listed
+from lecturelib.project.reader.text_column import MISSING, fold
 
 
 def find_header(head: Head, expected: Collection[str]) -> tuple[int | None, int]:

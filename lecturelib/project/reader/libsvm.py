@@ -10,10 +10,10 @@ import pandas as pd
 from scipy import sparse
 from sklearn.datasets import load_svmlight_file
 
-from lecturelib.datasets.reader import files
-from lecturelib.datasets.reader.conversion import as_labels
-from lecturelib.datasets.reader.phrases import counted, on_lines
-from lecturelib.datasets.reader.schema import Schema, Table
+from lecturelib.project.reader import source
+from lecturelib.project.reader.conversion import as_labels
+from lecturelib.project.reader.phrases import counted, on_lines
+from lecturelib.project.reader.schema import Schema, Table
 
 MOST_FEATURES = 5_000_000
 
@@ -53,7 +53,7 @@ def read_libsvm(text: bytes, skip_lines: set[int], like: Schema | None, notes: l
             "This is LIBSVM's precomputed form, so set aside the serial number at index 0. "
             "Feature j is the kernel's value with training row j: see kernel='precomputed'."
         )
-    files.check_size(last, MOST_FEATURES, "features")
+    source.check_size(last, MOST_FEATURES, "features")
     outside = (X.indices < first) | (X.indices > last)
     if unknown := len(np.unique(X.indices[outside])) - len(identifiers.columns):
         notes.append(f"Ignored {counted(unknown, 'feature')} outside the known {first} to {last}.")
