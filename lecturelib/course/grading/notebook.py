@@ -15,13 +15,14 @@ from lecturelib.text import decode
 
 @dataclass(frozen=True)
 class Cell:
-    """A cell without its outputs, which are never read."""
+    """A cell without its outputs."""
 
     kind: str
     source: str
     id: str = ""
     grade_id: str = ""
     images: dict[str, str] = field(default_factory=dict)  # attachment's name -> data URL
+    says_passed: bool = False  # whether a stored output is a check's verdict "passed"
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ def read_notebook(content: bytes) -> Notebook | Status:
             id=_text(cell.get("id") or _get(cell, "metadata", "id")),
             grade_id=_text(_get(cell, "metadata", "nbgrader", "grade_id")),
             images=_images(cell.get("attachments")),
+            says_passed=_says_passed(cell.get("outputs")),
         )
         for cell in cells
         if isinstance(cell, dict)
@@ -66,6 +68,12 @@ def picture(bundle: Any) -> str:
         if re.fullmatch(r"[A-Za-z0-9+/=]+", data):
             return f"data:{kind};base64,{data}"
     return ""
+
+
+def _says_passed(outputs: Any) -> bool:
+    return isinstance(outputs, list) and any(
+        _get(output, "metadata", "lecturelib", "status") == "passed" for output in outputs
+    )
 
 
 def _images(attachments: Any) -> dict[str, str]:

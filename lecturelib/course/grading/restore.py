@@ -1,11 +1,12 @@
 """Put a student's own cells together with the course's checks.
 
 The student's cells keep their order, so a notebook that works under Run All works here. Nothing
-else of the submission is used: not its outputs, its metadata or its copies of the checks.
+else of the submission earns points: not its outputs, its metadata or its copies of the checks.
 """
 
 import ast
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -15,6 +16,7 @@ from lecturelib.course.colab import SET_UP_ID
 from lecturelib.course.grading.notebook import Cell, Notebook
 from lecturelib.course.grading.versions import Wording, first_release
 from lecturelib.course.guidance import TALLY_ID
+from lecturelib.course.homework.code import answered_names
 from lecturelib.course.layout import without_links
 from lecturelib.course.wording import fingerprint, fingerprints
 
@@ -54,6 +56,9 @@ class Work:
     checks_restored: bool
     unknown: tuple[str, ...] = ()  # the ids of its exercises that the assignment does not have
     absent: tuple[str, ...] = ()  # the reverse
+    # These two only raise flags. They hold the ids of exercises.
+    stored_passes: frozenset[str] = frozenset()  # its check's stored output says "passed"
+    answered_later: frozenset[str] = frozenset()  # a cell added below its check sets an answer
 
     @property
     def attempted(self) -> set[str]:
@@ -105,6 +110,7 @@ class Master:
             for e in assignment.exercises
             if not e.written
         }
+        self._asked = {e.id: set(e.answer_names) for e in assignment.exercises}
 
     def likeness(self, notebook: Notebook) -> float:
         """Count the cells that must have come from this assignment.
@@ -137,10 +143,8 @@ class Master:
             frozenset({*self._known, *notebook.wording.split()}), bool(notebook.wording)
         )
         exercise, altered, unknown = "", False, []
-        for cell in notebook.cells:
-            if _is_skipped(cell):
-                continue
-            name = self._identify(cell)
+        cells = self._named_cells(notebook)
+        for name, cell in cells:
             if not name:
                 if not _is_blank(cell):
                     steps.append(Step(cell, "added", exercise))
@@ -185,7 +189,37 @@ class Master:
         restored = inserts.get(-1, [])
         for index, step in enumerate(steps):
             restored += ([] if step.role == "text" else [step]) + inserts.get(index, [])
-        return Work(restored, altered, tuple(unknown), absent)
+        for exercise in self._checks:
+            _move_check_below_answer(restored, exercise, self._asked[exercise])
+        passed = {name for name, cell in cells if cell.says_passed}
+        return Work(
+            restored,
+            altered,
+            tuple(unknown),
+            absent,
+            frozenset(e for e in self._checks if f"{e}-check" in passed),
+            _answered_later(restored, self._asked),
+        )
+
+    def _named_cells(self, notebook: Notebook) -> list[tuple[str | None, Cell]]:
+        """Pair each cell with the id of the course's cell that it is a copy of, or with None.
+
+        A code cell that was made raw or Markdown has been put aside if other code takes its place.
+        If none does, its type was changed by accident, and it still counts.
+        """
+        cells = [(self._identify(cell), cell) for cell in notebook.cells if not _is_skipped(cell)]
+        in_code = {name for name, cell in cells if cell.kind == "code"}
+
+        def is_put_aside(name: str | None, cell: Cell) -> bool:
+            original = self._steps.get(name or "")
+            if cell.kind == "code" or not original or original.cell.kind != "code":
+                return False
+            if name in in_code or original.role != "answer":
+                return name in in_code
+            added = (c.source for other, c in cells if not other and c.kind == "code")
+            return self._asked[original.exercise] <= set().union(*map(answered_names, added))
+
+        return [(name, cell) for name, cell in cells if not is_put_aside(name, cell)]
 
     def _identify(self, cell: Cell) -> str | None:
         """Editors variously drop the metadata and renumber the ids, so try both, then the text.
@@ -239,6 +273,33 @@ def _own_part(cell: Cell, original: Step, wording: Wording) -> list[Step]:
     else:  # an import added to the first cell, say: it runs, and then the original does
         own = Step(cell, "added", "")
     return [] if _is_blank(own.cell) else [own]
+
+
+def _answers_in(step: Step) -> set[str]:
+    is_own_code = step.role in {"answer", "added"} and step.cell.kind == "code"
+    return answered_names(step.cell.source) if is_own_code else set()
+
+
+def _move_check_below_answer(steps: list[Step], exercise: str, asked: set[str]) -> None:
+    """If an answer is still blank at its check, wait for the section's last cell that gives it."""
+    section = [at for at, step in enumerate(steps) if step.exercise == exercise]
+    check = next(at for at in section if steps[at].role == "check")
+    blank = asked.difference(*(_answers_in(steps[at]) for at in section if at < check))
+    if below := [at for at in section if at > check and blank & _answers_in(steps[at])]:
+        steps.insert(below[-1], steps.pop(check))
+
+
+def _answered_later(steps: list[Step], asked: Mapping[str, set[str]]) -> frozenset[str]:
+    """Find the exercises with an answer that is set again once their check has run."""
+    checked, found = [], set()
+    for step in steps:
+        if step.role == "check":
+            checked.append(step.exercise)
+        elif names := _answers_in(step):
+            # Two exercises may ask for the same name. It then belongs to the one it stands in.
+            others = names - asked.get(step.exercise, set()) if step.role == "added" else set()
+            found |= {e for e in checked if asked[e] & (names if e == step.exercise else others)}
+    return frozenset(found)
 
 
 def _end_of_own(steps: list[Step], at: int) -> int:

@@ -3,6 +3,7 @@
 import ast
 import re
 import symtable
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -118,6 +119,25 @@ def sets(source: str) -> set[str]:
     return {
         s.get_name() for s in _table(source).get_symbols() if s.is_assigned() or s.is_imported()
     }
+
+
+def answered_names(source: str) -> set[str]:
+    r"""Return the variables that a student's cell sets, other than to a blank.
+
+    >>> answered_names("w = ...\nb = 1\ndef f(): raise NotImplementedError")
+    {'b'}
+    """
+    try:
+        with warnings.catch_warnings(action="ignore"):  # such as an invalid escape in a string
+            statements = _statements(source)
+            return set().union(*(sets(own) for own in statements if not _is_blank(own)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # the parser's ways to give up
+        return set()
+
+
+def _is_blank(statement: str) -> bool:
+    before_return = re.split(r"(?m)^ +return\b", statement)[0]
+    return "raise NotImplementedError" in before_return or statement.endswith(" = ...")
 
 
 def _python(source: str) -> str:

@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from lecturelib.course.checks import Verdict
 from lecturelib.course.grading.marks import Question, Sheet
 from lecturelib.course.grading.notebook import read_notebook
 from lecturelib.course.grading.restore import Master
@@ -73,6 +74,48 @@ def test_a_copy_of_the_blank_does_not_undo_the_answer(paper, restore):
 def test_an_answer_above_the_untouched_blank_counts(paper, restore):
     mine = paper(double=None).add("double-text-1", "def double(x): ...")
     assert outline(restore(mine))[1:4] == ["given", "def double(x): ...", "check double"]
+
+
+@pytest.mark.parametrize("kind", ["raw", "markdown"])
+def test_an_old_try_that_was_put_aside_is_not_run(paper, restore, kind):
+    mine = paper().duplicate("double", after="double").duplicate("intro-given-1", after="triple")
+    for name in ("double", "intro-given-1"):
+        [cell for cell in mine.cells if cell["id"] == name][1].update(cell_type=kind, source="old")
+    assert outline(restore(mine)) == PLAIN
+
+    mine = paper(double="old").add("double-text-1", "def double(x):\n    return x + x")
+    mine["double"]["cell_type"] = kind
+    assert outline(restore(mine)) == PLAIN
+
+
+def test_the_only_answer_counts_though_its_cell_became_markdown(paper, restore):
+    mine = paper().add("triple-check", "print(double(2))")
+    mine["double"]["cell_type"] = "markdown"
+    assert outline(restore(mine)) == [*PLAIN, "print(double(2))"]
+
+
+def test_an_answer_below_the_check_counts_if_the_blank_is_unfilled(paper, restore):
+    below = "%matplotlib inline\ndef double(x): return 2 * x"
+    work = restore(paper(double=None).add("double-check", "trial").add("double-check", below))
+    assert outline(work)[2:5] == ["%matplotlib inline", "check double", "trial"]
+    assert (work.answered_later, work.checks_restored) == (set(), False)
+
+
+@pytest.mark.parametrize(("answer", "after"), [("double = abs", "double-check"), (None, "why")])
+def test_any_other_answer_below_the_check_is_noted(paper, restore, answer, after):
+    work = restore(paper(double=answer).add(after, "double = round").add(after, "def broken("))
+    assert outline(work)[2] == "check double"
+    assert work.answered_later == {"double"}
+
+
+def test_stored_verdicts_are_noted_and_change_no_step(paper, restore):
+    mine = paper()
+    for name, status in (("double-check", "passed"), ("triple-check", "failed")):
+        data, metadata = Verdict(status)._repr_mimebundle_()
+        mine[name]["outputs"] = [None, {"data": data, "metadata": metadata}]
+    mine["triple"]["outputs"] = mine["double-check"]["outputs"]
+    assert restore(mine).stored_passes == {"double"}
+    assert outline(restore(mine)) == PLAIN
 
 
 def test_a_notebook_stripped_of_ids_and_metadata(paper, restore, assignments):
