@@ -22,7 +22,7 @@ if TYPE_CHECKING:
         OneVsAll,
         SoftSVM,
     )
-    from .qp import NotSeparableError, TooCloseToTellError, UncertifiedWarning
+    from .qp import NotSeparableError, TooCloseToTellError, UncertifiedError, UncertifiedWarning
 
 __all__ = [
     "SVR",
@@ -35,6 +35,7 @@ __all__ = [
     "OneVsAll",
     "SoftSVM",
     "TooCloseToTellError",
+    "UncertifiedError",
     "UncertifiedWarning",
 ]
 

@@ -1,6 +1,5 @@
 """Kernels: functions K(x, x′) that are inner products ⟨φ(x), φ(x′)⟩ for some feature map φ."""
 
-from .. import aliases
 from .base import Function, Kernel, Product, Scaled, Sum, check_gram
 from .graphs import WeisfeilerLehman
 from .strings import Spectrum
@@ -21,5 +20,3 @@ __all__ = [
     "WeisfeilerLehman",
     "check_gram",
 ]
-
-aliases.install(__name__)

@@ -1,6 +1,5 @@
 """Estimators in scikit-learn's manner. Each checks its input, poses a QP and keeps the result."""
 
-from .. import aliases
 from .binary import HardSVM, SoftSVM
 from .chain import ChainSVM
 from .greedy import AllPairs, OneVsAll
@@ -18,5 +17,3 @@ __all__ = [
     "OneVsAll",
     "SoftSVM",
 ]
-
-aliases.install(__name__)

@@ -1,4 +1,4 @@
-"""What the QP-based models share: the kernel, the support vectors, the warning and prediction."""
+"""What the QP-based models share: the kernel, the support vectors, the gap and prediction."""
 
 import inspect
 import warnings
@@ -8,11 +8,17 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from .. import kernels, qp
-from ..qp.certificate import GAP_TOLERANCE
+from ..qp.certificate import GAP_TOLERANCE, MAX_GAP
 from ..qp.spaces import BLOCK, MAX_STORED_GRAM
 from ..validation import count, dense
+from .explicit import MAX_FEATURES, feature_map, has_few_features
 from .inputs import check_fitted, check_items, check_kernel, check_points, is_table
 from .weights import adapted
+
+_ROUNDING = (
+    "Rounding errors are too large for this problem. Scale the features (StandardScaler), "
+    "regularise more (a smaller C or a larger lam), or choose a less extreme gamma or degree."
+)
 
 
 class KernelModel(BaseEstimator):
@@ -39,11 +45,17 @@ class KernelModel(BaseEstimator):
     def coef_(self) -> np.ndarray:
         """The weights w. They exist only for the linear kernel."""
         check_fitted(self)
-        if self._w is None:
+        if type(self.kernel_) is not kernels.Linear:
             raise AttributeError(
-                "coef_ exists only for the linear kernel. With any other, w is never written out: "
-                "it is the sum of dual_coef_ times φ(support_vectors_)."
+                "coef_ exists only for the linear kernel. With any other, w is the sum of "
+                "dual_coef_ times φ(support_vectors_)."
             )
+        return self._w
+
+    @property
+    def feature_weights_(self) -> Any:
+        """w, if the fit wrote out the kernel's features (``explicit.feature_map``); else None."""
+        check_fitted(self)
         return self._w
 
     def _check_training_points(self, X: Any, encoded: bool = False) -> Any:
@@ -59,7 +71,7 @@ class KernelModel(BaseEstimator):
         return check_items(X)
 
     def _phi(self, X: Any, weights: np.ndarray) -> qp.VectorSpace | qp.KernelSpace:
-        """The points φ(xᵢ): X itself for the linear kernel, and otherwise their kernel values."""
+        """The points φ(xᵢ): their coordinates if those are few, and otherwise kernel values."""
         if self.kernel_ != "precomputed":
             self.kernel_ = adapted(self.kernel_, X, weights)
         kernel, index = self.kernel_, np.arange(count(X))
@@ -74,6 +86,8 @@ class KernelModel(BaseEstimator):
             X = dense(X)
         if type(kernel) is kernels.Linear:
             return qp.VectorSpace(X)
+        if kernel.needs_vectors and has_few_features(kernel, X):
+            return qp.VectorSpace(_finite(feature_map(kernel, X)))
         return qp.KernelSpace(lambda i, j: _finite(kernel(X[i], X[j])), index)
 
     def _report(self, line: str) -> None:
@@ -81,7 +95,9 @@ class KernelModel(BaseEstimator):
             print(line, flush=True)
 
     def _store(self, X: Any, solution: qp.Solution, a: np.ndarray) -> None:
-        """Store the model with the coefficients a (n, or n by k), and warn if it is uncertified."""
+        """Store the model with the coefficients a (n, or n by k), if its gap is small enough."""
+        if not (solution.gap <= GAP_TOLERANCE or (solution.gap <= 1e-6 and _unscaled(X))):
+            refuse_or_warn(solution, solution.gap, _ROUNDING)
         self.support_ = np.flatnonzero(a.reshape(len(a), -1).any(axis=1))
         self.support_vectors_ = X[:0] if self.kernel_ == "precomputed" else X[self.support_]
         self.dual_coef_, w = a[self.support_], solution.w
@@ -89,13 +105,6 @@ class KernelModel(BaseEstimator):
         self.margin_ = solution.squared_norm**-0.5 if solution.squared_norm else np.inf
         self.duality_gap_, self.route_ = solution.gap, solution.route
         self.solver_status_, self.n_iter_ = solution.status, solution.iterations
-        if not (solution.gap <= GAP_TOLERANCE or (solution.gap <= 1e-6 and _unscaled(X))):
-            warn_uncertified(
-                solution,
-                f"its duality gap is {solution.gap:.1e}. Scale the features (StandardScaler), "
-                "regularise more (a smaller C or a larger lam), or choose a less extreme gamma or "
-                "degree, so that rounding errors are smaller.",
-            )
 
     def _check_queries(self, X: Any) -> Any:
         check_fitted(self)
@@ -105,27 +114,38 @@ class KernelModel(BaseEstimator):
     def _products(self, X: Any) -> np.ndarray:
         """⟨w, φ(x)⟩ for each x, in blocks, so that memory does not grow with their number."""
         X = self._check_queries(X)
-        if self._w is not None:
+        if type(self.kernel_) is kernels.Linear:
             return X @ self._w.T
         if self.kernel_ == "precomputed":
             return X[:, self.support_] @ self.dual_coef_
         products = np.zeros((count(X), *self.dual_coef_.shape[1:]))
-        step = max(256, 8 * BLOCK // max(len(self.support_), 1))
+        step = max(256, 8 * BLOCK // max(len(self.support_), MAX_FEATURES))
         for i in range(0, count(X) if len(self.support_) else 0, step):
-            K = _finite(self.kernel_(X[i : i + step], self.support_vectors_))
-            products[i : i + step] = K @ self.dual_coef_
+            products[i : i + step] = self._against(
+                X[i : i + step], self.support_vectors_, self.dual_coef_
+            )
         return products
 
+    def _against(self, X: Any, points: Any, a: np.ndarray) -> np.ndarray:
+        """⟨w, φ(x)⟩ for w = Σ aᵢφ(pointsᵢ). That sum loses digits, so a stored w is preferred."""
+        if self._w is not None:
+            return _finite(feature_map(self.kernel_, X)) @ self._w.T
+        return _finite(self.kernel_(X, points)) @ a
 
-def warn_uncertified(solution: qp.Solution, reason: str) -> None:
-    """Warn at the user's own line, however many wrappers and pipelines lie in between."""
+
+def refuse_or_warn(solution: qp.Solution, gap: float, advice: str) -> None:
+    """Raise an error if the gap is above ``MAX_GAP``, and otherwise warn."""
+    advice += f" The status was {solution.status!r} after {solution.iterations} iterations."
+    if not gap <= MAX_GAP:
+        raise qp.UncertifiedError(
+            f"No model is returned: the best one found has a duality gap of {gap:.1e}, so it may "
+            f"be far from the optimum. {advice}"
+        )
+    # Warn at the user's own line, however many wrappers and pipelines lie in between.
     callers = (call.frame.f_globals.get("__name__", "") for call in inspect.stack(context=0))
     ours = "lecturelib.", "sklearn.", "joblib."
     level = next((i for i, name in enumerate(callers, 1) if not name.startswith(ours)), 1)
-    message = (
-        f"This model is not certified to be the optimum: {reason} cvxopt's status was "
-        f"{solution.status!r} after {solution.iterations} iterations."
-    )
+    message = f"This model is not certified: its duality gap is {gap:.1e}. {advice}"
     warnings.warn(message, qp.UncertifiedWarning, stacklevel=level)
 
 

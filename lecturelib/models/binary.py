@@ -176,6 +176,7 @@ class SoftSVM(_BinarySVM):
         Their coefficients aᵢ = αᵢyᵢ in w = Σ aᵢ φ(xᵢ).
     duality_gap_ : float
         A proof of optimality: ``objective_`` exceeds the true minimum by at most this fraction.
+        Above 1e-8 ``fit`` warns, and above 1e-4 it raises ``UncertifiedError``.
     C_ : float
         C in the sum form.
     kernel_ : Kernel

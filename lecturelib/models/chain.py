@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from .. import qp
 from ..qp.certificate import GAP_TOLERANCE
 from ..validation import dense
-from .base import warn_uncertified
+from .base import refuse_or_warn
 from .inputs import check_fitted, check_labels, check_lam, check_points
 from .weights import check_weights
 
@@ -110,9 +110,7 @@ class ChainSVM(BaseEstimator):
         self.history_ = dict(zip(("constraints", "lower", "upper"), columns, strict=True))
         if not gap <= GAP_TOLERANCE:
             advice = "Scale the features, raise lam, or split long sequences."
-            warn_uncertified(
-                solution, f"after {round_} rounds its duality gap is {gap:.1e}. {advice}"
-            )
+            refuse_or_warn(solution, gap, f"The fit stopped after {round_} rounds. {advice}")
         self.duality_gap_, self.objective_ = gap, upper
         return self
 

@@ -91,6 +91,9 @@ class _Greedy(MetaEstimatorMixin, ScoresEachClass, BaseEstimator):
         except qp.NotSeparableError as error:
             error.add_note(f"This was the task {task}; the rows above count within that task.")
             raise
+        except qp.UncertifiedError as error:
+            error.add_note(f"This was the task {task}.")
+            raise
 
 
 class OneVsAll(_Greedy):

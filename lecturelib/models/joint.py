@@ -118,10 +118,7 @@ class MulticlassSVM(ScoresEachClass, KernelModel):
         known = self._encode(self.support_vectors_) if self._w is None else None
         for i in range(0, count(X), 256):
             encoded = self._encode(X[i : i + 256])
-            if self._w is not None:
-                products = encoded @ self._w
-            else:
-                products = self.kernel_(encoded, known) @ self.dual_coef_.T.ravel()
+            products = self._against(encoded, known, self.dual_coef_.T.ravel())
             scores[i : i + 256] += products.reshape(len(self.classes_), -1).T
         return scores
 

@@ -21,9 +21,8 @@ except Exception as error:
         "    conda install --force-reinstall -c conda-forge cvxopt"
     ) from error
 
-from .. import aliases
 from .certificate import Solution
-from .errors import NotSeparableError, TooCloseToTellError, UncertifiedWarning
+from .errors import NotSeparableError, TooCloseToTellError, UncertifiedError, UncertifiedWarning
 from .problem import Problem
 from .solver import solve
 from .spaces import KernelSpace, VectorSpace
@@ -35,10 +34,9 @@ __all__ = [
     "Problem",
     "Solution",
     "TooCloseToTellError",
+    "UncertifiedError",
     "UncertifiedWarning",
     "VectorSpace",
     "solve",
     "solve_qp",
 ]
-
-aliases.install(__name__)

@@ -12,6 +12,7 @@ from .problem import EPS, Problem, origin
 from .spaces import VectorSpace
 
 GAP_TOLERANCE = 1e-8  # the largest relative gap that certifies a solution
+MAX_GAP = 1e-4  # no model with a larger gap is returned
 
 
 @dataclass

@@ -30,8 +30,12 @@ class TooCloseToTellError(ValueError):
     """The classes come so close that double precision cannot tell whether they touch."""
 
 
+class UncertifiedError(ValueError):
+    """The duality gap is above 1e-4. The model may be far from the optimum, and is not returned."""
+
+
 class UncertifiedWarning(ConvergenceWarning):
-    """The duality gap of a fit is too large to prove that the model is the optimum."""
+    """The duality gap is at most 1e-4, but too large to prove that the model is the optimum."""
 
 
 def is_numerical_failure(error: Exception) -> bool:

@@ -6,7 +6,7 @@ import pytest
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 
-from lecturelib import ChainSVM, MulticlassSVM, UncertifiedWarning, datasets, qp
+from lecturelib import ChainSVM, MulticlassSVM, UncertifiedError, UncertifiedWarning, datasets, qp
 from lecturelib.models import chain
 
 
@@ -73,17 +73,16 @@ def test_beats_labelling_each_position_alone():
     assert model.score(X[3000:], y[3000:]) > baseline + 0.02
 
 
-def test_stopping_early_warns(monkeypatch):
+def test_stopping_early_returns_no_model(monkeypatch):
     monkeypatch.setattr(chain, "MOST_ROUNDS", 2)
-    with pytest.warns(UncertifiedWarning, match="after 2 rounds"):
-        model = ChainSVM().fit(*noisy_runs([8] * 10))
-    assert model.duality_gap_ > 0.01
+    with pytest.raises(UncertifiedError, match="after 2 rounds"):
+        ChainSVM().fit(*noisy_runs([8] * 10))
 
 
 def test_an_uncertified_round_is_not_trusted(monkeypatch):
     def uncertified(problem, solve=qp.solve):
         found = solve(problem)
-        found.gap = 0.1
+        found.gap = 1e-5
         return found
 
     monkeypatch.setattr(qp, "solve", uncertified)

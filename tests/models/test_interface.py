@@ -25,6 +25,7 @@ from lecturelib import (
     OneClassSVM,
     OneVsAll,
     SoftSVM,
+    UncertifiedError,
     UncertifiedWarning,
     datasets,
     kernels,
@@ -176,11 +177,23 @@ def test_gamma_of_a_kernel_that_has_none(kernel, message):
     "model", [*MODELS, SVR(), OneClassSVM(), ChainSVM(), make_pipeline(StandardScaler(), SoftSVM())]
 )
 def test_a_warning_points_at_the_users_line_and_names_cvxopts_status(model, monkeypatch):
-    monkeypatch.setattr(qp, "solve", lambda *args, solve=qp.solve: replace(solve(*args), gap=0.1))
+    monkeypatch.setattr(qp, "solve", lambda *args, solve=qp.solve: replace(solve(*args), gap=2e-6))
     data = (X.reshape(10, 2, 2), y.reshape(10, 2)) if isinstance(model, ChainSVM) else (X, y)
     with pytest.warns(UncertifiedWarning, match=r"'optimal' after \d+ iterations") as caught:
         clone(model).fit(*data)
     assert {warning.filename for warning in caught} == {__file__}
+
+
+@pytest.mark.parametrize("gap", [2e-4, np.inf, np.nan])
+@pytest.mark.parametrize("model", [*MODELS, SVR(), OneClassSVM(), ChainSVM()])
+def test_a_model_with_a_large_gap_is_not_kept(model, gap, monkeypatch):
+    data = (X.reshape(10, 2, 2), y.reshape(10, 2)) if isinstance(model, ChainSVM) else (X, y)
+    model = clone(model).fit(*data)
+    monkeypatch.setattr(qp, "solve", lambda *args, solve=qp.solve: replace(solve(*args), gap=gap))
+    with pytest.raises(UncertifiedError, match=r"No model is returned.*Scale the features"):
+        model.fit(*data)
+    with pytest.raises(NotFittedError):
+        model.predict(data[0])
 
 
 @pytest.mark.parametrize("greedy", [OneVsAll, AllPairs])

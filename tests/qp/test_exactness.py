@@ -5,9 +5,9 @@ import pytest
 from pytest import approx
 from scipy.stats import ortho_group
 
-from lecturelib import MulticlassSVM, SoftSVM, UncertifiedWarning, datasets, features, kernels
+from lecturelib import MulticlassSVM, SoftSVM, UncertifiedError, datasets, features, kernels
 
-DOT = kernels.Polynomial(degree=1, coef0=0)  # the linear kernel, but sent by the dual route
+DOT = kernels.Function(kernels.Linear())  # the linear kernel, but sent by the dual route
 
 
 def awkward(kind, n):
@@ -62,7 +62,7 @@ def assert_optimal(svm, X, y, tolerance=1e-8, weight=1.0):
 def test_linear(kind, C, n, bias):
     X, y = awkward(kind, n)
     if (kind, C) == ("mixed scales", 1e8):
-        X = X[:, :5]  # with the last column too, the right result is the warning tested below
+        X = X[:, :5]  # with the last column too, the right result is the error tested below
     svm = SoftSVM(C=C, bias=bias).fit(X, y)
     assert_optimal(svm, X, y, 1e-6 if kind in UNSCALED else 1e-8)
 
@@ -103,14 +103,13 @@ def test_joint(kind, n, bias, lam):
 
 
 @pytest.mark.parametrize(
-    ("svm", "scale"), [(SoftSVM(C=1e8), 1e11), (SoftSVM(kernel=kernels.Polynomial(3)), 1e3)]
+    ("svm", "scale"),
+    [(SoftSVM(C=1e8), 1e13), (SoftSVM(kernel=kernels.Function(kernels.Polynomial(3))), 1e3)],
 )
-def test_what_double_precision_cannot_certify_gets_a_warning(svm, scale):
+def test_what_double_precision_cannot_solve_is_refused(svm, scale):
     X, y = datasets.gaussians(n=200)
-    with pytest.warns(UncertifiedWarning, match="Scale the features") as caught:
+    with pytest.raises(UncertifiedError, match="Scale the features"):
         svm.fit(X * scale, y)
-    assert svm.duality_gap_ > 1e-6
-    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -150,7 +149,9 @@ def test_the_primal_and_the_dual_route_agree(seed, model):
 def test_a_kernel_and_its_features_agree(degree):
     X, y = datasets.moons(n=120, seed=degree)
     lifted = features.polynomial(X, degree)
-    implicit = SoftSVM(kernel=kernels.Polynomial(degree)).fit(X, y).decision_function(X)
+    implicit = (
+        SoftSVM(kernel=kernels.Function(kernels.Polynomial(degree))).fit(X, y).decision_function(X)
+    )
     assert SoftSVM().fit(lifted, y).decision_function(lifted) == approx(implicit, abs=1e-8)
 
 
