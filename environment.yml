@@ -23,7 +23,7 @@ dependencies:
   - pandas>=2.2.2
   - pillow>=10.1
   - psutil>=5.9.5
-  - python-calamine>=0.3
+  - python-calamine>=0.4
   - scikit-learn>=1.6
   - scipy>=1.15
   - skops>=0.12
