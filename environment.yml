@@ -8,7 +8,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.13
-  # Those of pyproject.toml, so that pip has nothing to add but lecturelib itself.
+  # Those of pyproject.toml, so that pip adds only math-core and lecturelib itself.
   - anywidget>=0.9.13
   - charset-normalizer>=3.4
   - contourpy>=1.0.5
@@ -16,7 +16,9 @@ dependencies:
   - ipykernel>=6.17.1
   - ipywidgets>=7.7.1
   - jupyterlab>=4.4
+  - markdown-it-py>=3.0
   - matplotlib-base>=3.9
+  - mdit-py-plugins>=0.4
   - nbclient>=0.10
   - nbformat>=5.10
   - numpy>=2.0
@@ -30,4 +32,5 @@ dependencies:
   - threadpoolctl>=3.5
   - pip
   - pip:
+      - math-core>=0.9,<0.10
       - -e .

@@ -51,6 +51,7 @@ _MODULES = (
     "plots",
     "project",
     "qp",
+    "questions",
 )
 
 

@@ -26,7 +26,8 @@ MAY_IMPORT = {
     "project": {"datasets", "kernels", "metrics", "models"},
     "plots": MATHS | {"datasets", "models", "matplotlib", "jupyter"},
     "explore": MATHS | {"datasets", "models", "plots", "matplotlib", "jupyter"},
-    "course": MATHS | {"datasets", "models", "plots", "explore", "matplotlib", "jupyter"},
+    "questions": MATHS | {"datasets", "models", "qp", "plots", "matplotlib", "jupyter"},
+    "course": MATHS | {"questions", "datasets", "models", "plots", "explore", "matplotlib", "jupyter"},
     "__init__": MATHS | {"datasets", "models", "qp"},
     "__main__": {"course"},
 }
