@@ -46,7 +46,7 @@ def run(namespace, *sources):
         for source in sources:
             filename = f"<cell {hash(source)}>"
             linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
-            namespace["In"] = [*namespace.get("In", []), source]
+            namespace["_ih"] = [*namespace.get("_ih", []), source]
             exec(compile(source, filename, "exec"), namespace)
             plt.close("all")
     return verdicts

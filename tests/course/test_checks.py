@@ -38,11 +38,11 @@ def run(monkeypatch):
     """Run cells as IPython would, and return the last verdict."""
     verdicts = []
     monkeypatch.setattr(running, "display", verdicts.append)
-    namespace = {"__name__": "__main__", "In": []}
+    namespace = {"__name__": "__main__", "_ih": []}
 
     def run_cells(*cells):
         for cell in (SET_UP, *cells):
-            namespace["In"].append(cell)
+            namespace["_ih"].append(cell)
             exec(compile(cell, CachingCompiler().cache(cell), "exec"), namespace)
         return verdicts[-1]
 
@@ -50,7 +50,7 @@ def run(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("answer", "slip"),
+    ("answer", "mistake"),
     [
         ("def mean(x): return sum(x) / len(x)", None),
         ("def mean(x): return [np.mean(x)]", None),
@@ -73,10 +73,10 @@ def run(monkeypatch):
         ("def mean(x): SVC(); return np.mean(x)", "library-call"),
     ],
 )
-def test_verdicts(run, answer, slip):
+def test_verdicts(run, answer, mistake):
     verdict = run(answer, CHECK)
-    assert verdict.slip == slip
-    assert (verdict.status == "passed") == (slip is None)
+    assert verdict.mistake == mistake
+    assert (verdict.status == "passed") == (mistake is None)
     assert not verdict.hidden
 
 
@@ -93,7 +93,7 @@ def test_hidden_inputs_stay_out_of_the_hint(run, body):
     assert "1234" not in verdict.hint
 
 
-def test_a_named_slip_keeps_its_hint_in_the_hidden_part(run):
+def test_a_named_mistake_keeps_its_hint_in_the_hidden_part(run):
     assert run("mean = np.median", CHECK).hint.endswith("Not the median.")
 
 
@@ -112,11 +112,11 @@ def test_an_interruption_is_not_swallowed(run):
 
 def test_a_forbidden_class_is_noticed_in_an_inherited_method(run):
     test = "@check(forbid=[SVC])\ndef test(f): f()"
-    assert run("svc = SVC()\ndef f(): return svc.get_params()", test).slip == "library-call"
+    assert run("svc = SVC()\ndef f(): return svc.get_params()", test).mistake == "library-call"
 
 
 @pytest.mark.parametrize(
-    ("answer", "slip"),
+    ("answer", "mistake"),
     [
         ("c = 1.0", None),
         ("c = SVC().C", "library-call"),
@@ -124,13 +124,13 @@ def test_a_forbidden_class_is_noticed_in_an_inherited_method(run):
         ("c = statistics.fmean([1])", "library-call"),
     ],
 )
-def test_a_value_may_not_come_from_the_library(run, answer, slip):
+def test_a_value_may_not_come_from_the_library(run, answer, mistake):
     test = "@check(forbid=[SVMS, statistics])\ndef test(c):\n c = +c\n expect(c, SVC().C, 'c')"
-    assert run("model = SVC()", answer, "other = SVC()", test, test).slip == slip
+    assert run("model = SVC()", answer, "other = SVC()", test, test).mistake == mistake
 
 
 @pytest.mark.parametrize(
-    ("answer", "slip"),
+    ("answer", "mistake"),
     [
         ("def make(): return lambda x: 1 / 0", "error"),
         ("def make(): return lambda x: statistics.fmean(x)", "library-call"),
@@ -138,8 +138,10 @@ def test_a_value_may_not_come_from_the_library(run, answer, slip):
         ("class make:\n def __call__(self, x): raise NotImplementedError", "not-attempted"),
     ],
 )
-def test_an_answer_may_be_a_class_or_return_a_function(run, answer, slip):
-    assert run(answer, "@check(forbid=[statistics])\ndef test(make): make()([1])").slip == slip
+def test_an_answer_may_be_a_class_or_return_a_function(run, answer, mistake):
+    assert (
+        run(answer, "@check(forbid=[statistics])\ndef test(make): make()([1])").mistake == mistake
+    )
 
 
 @pytest.mark.parametrize(
@@ -150,7 +152,7 @@ def test_only_a_right_answer_is_shown(run, capsys, answer, shown):
     assert capsys.readouterr().out == ("mean 1.0" if shown else running.NOT_READY) + "\n"
 
 
-def test_a_misspelt_slip_is_the_authors_error(run):
+def test_a_misspelt_mistake_is_the_authors_error(run):
     with pytest.raises(ValueError, match="missing-half"):
         run("c = 1", "@check\ndef test(c): require(True, 'mising-half')")
 
@@ -287,7 +289,7 @@ def test_a_secret_accepts_any_rounding_to_its_digits_and_nothing_far_off():
         (RIGHT, "1 of 2 checks passed, 4 of 7"),
         ("a = 1 / 3", "0 of 2 checks passed, 0 of 7"),
         ("f.__code__ = (lambda x: x).__code__", "0 of 2 checks passed, 0 of 7"),
-        ("In.append('def f(x) return 3')", "0 of 2 checks passed, 0 of 7"),  # a syntax error
+        ("_ih.append('def f(x) return 3')", "0 of 2 checks passed, 0 of 7"),  # a syntax error
         (f"a = 7\n{PARTS}", "0 of 2 checks passed, 2 of 7"),
     ],
 )

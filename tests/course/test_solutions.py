@@ -70,7 +70,7 @@ def test_wrong_answers_fail_with_their_mistakes(name, exercise):
     assert any(wrong.constant for wrong in exercise.wrong), "mark one of them (constant)"
     for wrong in exercise.wrong:
         verdict = verdict_on(name, exercise, exercise.answer, wrong.source)
-        assert (verdict.status, verdict.slip) == ("failed", wrong.slip), (
+        assert (verdict.status, verdict.mistake) == ("failed", wrong.slip), (
             f"{verdict.hint}\n{wrong.source}"
         )
         assert wrong.constant or not verdict.hidden, f"passes at home:\n{wrong.source}"

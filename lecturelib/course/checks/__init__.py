@@ -3,6 +3,7 @@
 This package knows no exercise. What is right for each one is written in its own notebook.
 """
 
+from lecturelib.course.checks import watching
 from lecturelib.course.checks.claims import CheckFailed, as_array, expect, require
 from lecturelib.course.checks.forbidden import SVMS
 from lecturelib.course.checks.running import GRADING, check, part, show
@@ -25,3 +26,5 @@ __all__ = [
     "show",
     "tally",
 ]
+
+watching.start()

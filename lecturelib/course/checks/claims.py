@@ -9,7 +9,7 @@ import numpy as np
 
 from lecturelib.course.checks.secret import Secret
 
-USUAL_SLIPS = {
+USUAL_MISTAKES = {
     "missing-half": "The result is wrong by a factor of 2. Check each ½ in your working.",
     "sum-for-mean": "The result is wrong by a factor of n. Does this form use the sum or the mean?",
     "zero-one-labels": "The labels are being used as 0 and 1. The formulas need −1 and +1.",
@@ -22,7 +22,7 @@ USUAL_SLIPS = {
     "transposed-cost": "Δ is transposed. Rows are the predicted class, columns the actual one.",
     "precision-for-recall": "Precision and recall are swapped. What does each divide by?",
 }
-USUAL_SLIPS["street-width"] = USUAL_SLIPS["double-margin"]  # its name in released checks
+USUAL_MISTAKES["street-width"] = USUAL_MISTAKES["double-margin"]  # its name in released checks
 
 # A value this near to the right one is probably a rounded form of it.
 _NEARLY = 3e-3
@@ -37,39 +37,39 @@ class CheckFailed(AssertionError):
 
     Parameters
     ----------
-    slip : str
+    mistake : str
         ``"name: hint"``, or the name of one of the usual mistakes.
     advice : str
         What to look at. It follows the hint and, unlike a hint, never quotes a value.
     """
 
-    def __init__(self, slip: str, advice: str = "") -> None:
-        self.slip, hint = _parse(slip)
+    def __init__(self, mistake: str, advice: str = "") -> None:
+        self.mistake, hint = _parse(mistake)
         self.hint, self.advice = f"{hint} {advice}".strip(), advice
-        super().__init__(f"{self.slip}: {self.hint}")
+        super().__init__(f"{self.mistake}: {self.hint}")
 
     def _render_traceback_(self) -> list[str]:
         """Give IPython the hint to show in place of a traceback."""
         return [self.hint]
 
 
-class MalformedSlipError(ValueError):
+class MalformedMistakeError(ValueError):
     """The check is at fault, not the answer."""
 
 
-def _parse(slip: str) -> tuple[str, str]:
-    name, _, hint = slip.partition(": ")
-    hint = hint or USUAL_SLIPS.get(name, "")
+def _parse(mistake: str) -> tuple[str, str]:
+    name, _, hint = mistake.partition(": ")
+    hint = hint or USUAL_MISTAKES.get(name, "")
     if not hint or not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name):
-        raise MalformedSlipError(
-            f"A mistake is 'lower-case-name: hint' or one of {', '.join(USUAL_SLIPS)}; "
-            f"got {slip!r}."
+        raise MalformedMistakeError(
+            f"A mistake is 'lower-case-name: hint' or one of {', '.join(USUAL_MISTAKES)}; "
+            f"got {mistake!r}."
         )
     return name, hint
 
 
-def require(condition: Any, slip: str) -> None:
-    """Fail with the mistake `slip` unless `condition` holds, in every entry if it is an array.
+def require(condition: Any, mistake: str) -> None:
+    """Fail with `mistake` unless `condition` holds, in every entry if it is an array.
 
     Examples
     --------
@@ -77,7 +77,9 @@ def require(condition: Any, slip: str) -> None:
     Traceback (most recent call last):
     lecturelib.course.checks.claims.CheckFailed: negative: A distance is never negative.
     """
-    failure = CheckFailed(slip)  # built first, so that a misspelt name shows on a right answer too
+    failure = CheckFailed(
+        mistake
+    )  # built first, so that a misspelt name shows on a right answer too
     if not np.all(condition):
         raise failure
 
@@ -113,7 +115,7 @@ def expect(
     got: Any,
     want: Any,
     what: str,
-    slips: Mapping[str, Any] | None = None,
+    mistakes: Mapping[str, Any] | None = None,
     *,
     tol: float = 1e-6,
     hint: str = "",
@@ -127,7 +129,7 @@ def expect(
         ``want`` may be a `secret`, which has its own tolerance.
     what : str
         What the hint calls the value.
-    slips : dict, optional
+    mistakes : dict, optional
         For each mistake, the value that it would give. The first that matches is reported.
     tol : float
     hint : str, optional
@@ -140,7 +142,7 @@ def expect(
     Traceback (most recent call last):
     lecturelib.course.checks.claims.CheckFailed: doubled: That is twice too big.
     """
-    failures = [(CheckFailed(slip), value) for slip, value in (slips or {}).items()]
+    failures = [(CheckFailed(mistake), value) for mistake, value in (mistakes or {}).items()]
     if _equal(got, want, tol):
         return
     for failure, value in failures:

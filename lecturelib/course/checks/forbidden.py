@@ -12,6 +12,7 @@ from types import FrameType
 from typing import Any
 
 from lecturelib.course.checks.claims import CheckFailed
+from lecturelib.course.checks.watching import history
 
 SVMS = ("lecturelib.models", "sklearn.svm")
 """For ``forbid``: every ready-made support vector machine."""
@@ -26,7 +27,7 @@ class Forbidden:
         self._prefixes = tuple(
             f"{name}."
             for thing in things
-            for name in (thing if thing is SVMS else [_dotted_name(thing)])
+            for name in (thing if isinstance(thing, tuple) else [_dotted_name(thing)])
         )
 
     @contextmanager
@@ -52,7 +53,7 @@ class Forbidden:
 
     def inspect_cell(self, name: str, namespace: dict[str, Any]) -> None:
         """Fail if the cell that last set the variable `name` mentions something forbidden."""
-        for node in _last_cell_to_set(name, namespace.get("In", [])):
+        for node in _last_cell_to_set(name, history(namespace)):
             thing = _resolve(node, namespace)
             if thing is None or inspect.ismodule(thing):
                 continue
@@ -95,8 +96,8 @@ def _called_by_library(frame: FrameType) -> bool:
     return False
 
 
-def _last_cell_to_set(name: str, history: list[str]) -> list[ast.AST]:
-    for source in reversed(history):
+def _last_cell_to_set(name: str, cells: list[str]) -> list[ast.AST]:
+    for source in reversed(cells):
         with suppress(SyntaxError):
             tree = ast.parse(source)
             if name in assigned_names(tree):

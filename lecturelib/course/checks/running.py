@@ -10,11 +10,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from IPython import get_ipython
 from IPython.display import display
 
+from lecturelib.course.checks import watching
 from lecturelib.course.checks.answers import explain_crash, fetch, summary
-from lecturelib.course.checks.claims import CheckFailed, MalformedSlipError
+from lecturelib.course.checks.claims import CheckFailed, MalformedMistakeError
 from lecturelib.course.checks.forbidden import Forbidden
+from lecturelib.course.checks.given import isolated
 from lecturelib.course.checks.verdict import Verdict
 
 GRADING = "LECTURELIB_GRADING"
@@ -44,6 +47,11 @@ class Check:
     _blanks: dict[str, Verdict] = field(default_factory=dict, init=False)
     _parts: dict[str, Verdict] = field(default_factory=dict, init=False)
 
+    def __post_init__(self) -> None:
+        # The decorator has been looked up by now, and the answers need the student's own names.
+        watching.watcher.given.put_back()
+        self._given = watching.watcher.given.values()
+
     @property
     def names(self) -> list[str]:
         """The answers that it takes."""
@@ -51,19 +59,34 @@ class Check:
 
     def judge(self) -> Verdict:
         """Run the check, and display nothing."""
+        try:
+            self._run()
+        except (Exception, SystemExit) as error:
+            # Outside every part, so nothing is earned. A blank answer is the likeliest cause.
+            verdict = self._explain(error)
+            return next(iter(self._blanks.values()), verdict)
+        return self._total()
+
+    def _run(self) -> None:
+        """Call the function on the answers, unless all of them are blank."""
         self._blanks, self._parts = {}, {}
         _running.append(self)
         try:
             answers = [self._answer(name) for name in self.names]
             if not self._blanks or len(self._blanks) < len(answers):
-                self.test(*answers)
-        except (Exception, SystemExit) as error:
-            # Outside every part, so nothing is earned. A blank answer is the likeliest cause.
-            verdict = self._explain(error)
-            return next(iter(self._blanks.values()), verdict)
+                isolated(self.test, self._given)(*answers)
         finally:
             _running.pop()
-        return self._total()
+
+    def demonstrate(self) -> bool:
+        """Run a demonstration, and return whether its answers were there. Raise any other error."""
+        try:
+            self._run()
+        except (Exception, SystemExit) as error:
+            if self._blanks or self._explain(error).status == "not-attempted":
+                return False
+            raise
+        return not self._blanks
 
     def record_part(self, name: str, error: BaseException | None) -> None:
         """Note how one block of a part ended. The part keeps its first failure."""
@@ -73,9 +96,10 @@ class Check:
 
     def _answer(self, name: str) -> Any:
         try:
+            _refuse_stale(name)
             return fetch(name, self.test, self.forbidden)
         except CheckFailed as failure:
-            if failure.slip != "not-attempted":
+            if failure.mistake not in ("not-attempted", "cell-failed"):
                 raise
             self._blanks[name] = self._explain(failure)
             return ...
@@ -92,22 +116,26 @@ class Check:
             return replace(first, hint="\n".join(hints))
         count = f"{right} of {len(self._parts)} parts passed. Still to do: {', '.join(names)}."
         return Verdict(
-            "failed", first.slip, "\n".join([count, *hints]), first.hidden, right / len(self._parts)
+            "failed",
+            first.mistake,
+            "\n".join([count, *hints]),
+            first.hidden,
+            right / len(self._parts),
         )
 
     def _explain(self, error: BaseException) -> Verdict:
-        if isinstance(error, MalformedSlipError):
+        if isinstance(error, MalformedMistakeError):
             raise error
         failure = error if isinstance(error, CheckFailed) else explain_crash(error, self.test)
         failure = failure or _unusable(error)
-        general = self.hint if failure.slip == "wrong-value" and not failure.advice else ""
+        general = self.hint if failure.mistake == "wrong-value" and not failure.advice else ""
         if _in_hidden_part(error, self.test):
             hint = failure.hint
-            if failure.slip in _QUOTING:
+            if failure.mistake in _QUOTING:
                 hint = f"{_OTHER_INPUTS} {failure.advice or general}"
-            return Verdict("failed", failure.slip, f"{_HIDDEN} {hint}".strip(), hidden=True)
-        status = "not-attempted" if failure.slip == "not-attempted" else "failed"
-        return Verdict(status, failure.slip, f"{failure.hint} {general}".strip())
+            return Verdict("failed", failure.mistake, f"{_HIDDEN} {hint}".strip(), hidden=True)
+        status = "not-attempted" if failure.mistake == "not-attempted" else "failed"
+        return Verdict(status, failure.mistake, f"{failure.hint} {general}".strip())
 
 
 @dataclass(frozen=True)
@@ -130,9 +158,9 @@ def check(
 ) -> Any:
     """Run the decorated function at once, and display the verdict.
 
-    Each parameter of the function names an answer, which is looked up in the notebook. A failure
-    raises nothing, so that Run All carries on, unless ``LECTURELIB_GRADING`` is set or nbgrader is
-    running the notebook.
+    Each parameter of the function names an answer, which is looked up in the notebook. Its other
+    names mean what Python and the sheet's given cells made them mean. A failure raises nothing, so
+    that Run All carries on, unless ``LECTURELIB_GRADING`` is set or nbgrader runs the notebook.
 
     Parameters
     ----------
@@ -150,18 +178,18 @@ def check(
     >>> @check
     ... def check_half(half):
     ...     expect(2 * half, 1, "twice `half`")
-    Verdict(status='passed', slip=None, hint='', hidden=False, credit=1.0)
+    Verdict(status='passed', mistake=None, hint='', hidden=False, credit=1.0)
     """
     if test is None:
         return functools.partial(check, forbid=forbid, hint=hint)
     this = Check(test, Forbidden(forbid), hint)
     verdict = this.judge()
     variables = dict(test.__globals__)
-    latest_runs[test.__name__] = Run(this, verdict, len(variables.get("In", [])), variables)
+    latest_runs[test.__name__] = Run(this, verdict, len(watching.history(variables)), variables)
     _statuses.update(dict.fromkeys(this.names, verdict.status))
     display(verdict)
     if verdict.status != "passed" and (os.environ.get(GRADING) or os.environ.get(_NBGRADER)):
-        raise CheckFailed(f"{verdict.slip}: {verdict.hint}")
+        raise CheckFailed(f"{verdict.mistake}: {verdict.hint}")
     return None
 
 
@@ -195,6 +223,8 @@ def part(name: str) -> Iterator[None]:
 def show(demonstration: Callable[..., None]) -> None:
     """Run the decorated function on the answers that it names, unless they are blank or wrong.
 
+    An error in it is displayed, and does not stop the notebook.
+
     Examples
     --------
     >>> half = ...
@@ -204,10 +234,27 @@ def show(demonstration: Callable[..., None]) -> None:
     Run this cell again once the check above passes.
     """
     # A figure's title says what a right answer shows, so it must not stand over a wrong one.
-    names = inspect.signature(demonstration).parameters
-    failed = any(_statuses.get(name) == "failed" for name in names)
-    if failed or Check(demonstration).judge().status != "passed":
-        print(NOT_READY)
+    this = Check(demonstration)
+    try:
+        if any(_statuses.get(name) == "failed" for name in this.names) or not this.demonstrate():
+            print(NOT_READY)
+    except (Exception, SystemExit):
+        if not (shell := get_ipython()):
+            raise
+        shell.showtraceback()  # and Run All carries on to the later exercises
+
+
+def _refuse_stale(name: str) -> None:
+    """A cell that fails leaves the answer of its last run in place.
+
+    The grader runs each cell once, so whatever answer it finds is in the submitted notebook.
+    """
+    error = watching.watcher.failure(name)
+    if error is not None and not os.environ.get(GRADING):
+        raise CheckFailed(
+            f"cell-failed: The cell that sets `{name}` failed with {summary(error)}\n"
+            "Correct that cell and run it. Then run this check again."
+        )
 
 
 def _unusable(error: BaseException) -> CheckFailed:

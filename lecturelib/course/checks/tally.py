@@ -1,11 +1,11 @@
 """The last cell of an exercise sheet: where the student stands, and what is left."""
 
 import os
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from lecturelib.course.checks import running
+from lecturelib.course.checks.watching import history, names_set
 
 _HAND_IN = """\
 This tally sees only the cells that you have run since the kernel started. It does not see an edit
@@ -91,13 +91,11 @@ def _standing(row: Row) -> tuple[float, str]:
 def _has_changed(run: running.Run, shared: tuple[str, ...]) -> bool:
     """Whether a new version of the answer was run, or something that it uses now differs."""
     variables = run.check.test.__globals__
-    history = variables.get("In", [])
-    earlier, later = history[: run.cells_run], history[run.cells_run :]
-    # The text is searched because a cell that fails to run leaves the old answer in place.
+    cells = history(variables)
+    earlier, later = cells[: run.cells_run], cells[run.cells_run :]
     for name in set(run.check.names) - set(shared):
-        sets_it = re.compile(rf"^((def|class) {name}\b|(\w+, *)*{name}(, *\w+)* *=)", re.MULTILINE)
-        checked = [source for source in earlier if sets_it.search(source)][-1:]
-        newest = [source for source in later if sets_it.search(source)][-1:]
+        checked = [source for source in earlier if name in names_set(source)][-1:]
+        newest = [source for source in later if name in names_set(source)][-1:]
         if newest and newest != checked:
             return True
     # A variable that a later exercise has set is put back while the answer is judged again.

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 FORMAT = 1
+_MISTAKE = "slip"  # the key under which format 1 stores it
 _LOOKS = {
     "passed": ("Passed.", "#0072b2"),
     "failed": ("Not yet.", "#d55e00"),
@@ -21,7 +22,7 @@ class Verdict:
     Attributes
     ----------
     status : {"passed", "failed", "not-attempted"}
-    slip : str or None
+    mistake : str or None
         The name of the mistake.
     hint : str
         Plain text, with code between backticks.
@@ -32,7 +33,7 @@ class Verdict:
     """
 
     status: str
-    slip: str | None = None
+    mistake: str | None = None
     hint: str = ""
     hidden: bool = False
     credit: float = 0.0
@@ -40,6 +41,11 @@ class Verdict:
     def __post_init__(self) -> None:
         if self.status == "passed":
             object.__setattr__(self, "credit", 1.0)
+
+    @property
+    def slip(self) -> str | None:
+        """The grader's name for `mistake`."""
+        return self.mistake
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         title, colour = _LOOKS[self.status]
@@ -53,7 +59,9 @@ class Verdict:
             f"<b>{title}</b> {hint}</div>"
         )
         data = {"text/plain": f"{title} {self.hint}".strip(), "text/html": page}
-        return data, {"lecturelib": {"format": FORMAT, **asdict(self)}}
+        stored = {"format": FORMAT, **asdict(self)}
+        stored[_MISTAKE] = stored.pop("mistake")
+        return data, {"lecturelib": stored}
 
 
 def read_verdict(outputs: Iterable[Mapping[str, Any]]) -> Verdict | None:
@@ -67,6 +75,6 @@ def read_verdict(outputs: Iterable[Mapping[str, Any]]) -> Verdict | None:
     for output in reversed(list(outputs)):
         found = output.get("metadata", {}).get("lecturelib", {})
         if found.get("format") == FORMAT:
-            credit = found.get("credit", 0.0)
-            return Verdict(found["status"], found["slip"], found["hint"], found["hidden"], credit)
+            mistake, credit = found[_MISTAKE], found.get("credit", 0.0)
+            return Verdict(found["status"], mistake, found["hint"], found["hidden"], credit)
     return None
