@@ -6,8 +6,9 @@ from datetime import datetime
 
 from lecturelib.course.grading import store
 from lecturelib.course.grading.history import History, Part, Record
-from lecturelib.course.grading.overrides import TOTAL
+from lecturelib.course.grading.intents import TOTAL
 from lecturelib.course.grading.scores import Grade, Score
+from lecturelib.course.grading.status import Status
 
 COLUMNS = ("time", "student", "assignment", "before", "after", "why")
 _FIRST_MARK = "marked"
@@ -65,6 +66,7 @@ def _record(grade: Grade) -> Record:
         parts,
         grade.late_penalty,
         TOTAL in grade.overrides,
+        list(dict.fromkeys(grade.intents)),
     )
 
 
@@ -89,14 +91,22 @@ def _reasons(old: Record, grade: Grade) -> Iterator[str]:
         yield f"The exercise {name} has been removed."
     if old.late_penalty != new.late_penalty:
         yield f"Late penalty, {old.late_penalty:g} -> {new.late_penalty:g}."
-    if new.total_overridden and old.points != new.points:
+    if old.points == new.points:
+        return
+    if Status.UNSETTLED in grade.statuses:
+        yield "The total waits for a row of overrides.csv."
+    elif new.total_overridden:
         yield "overrides.csv sets the total."
-    elif old.total_overridden and old.points != new.points:
+    elif old.total_overridden:
         yield "overrides.csv no longer sets the total."
+    elif old.points is None:
+        yield "The total no longer waits."
 
 
 def _cause(was: Part, score: Score, other_notebook: bool) -> str:
     now = _part(score)
+    if score.status == Status.UNSETTLED:
+        return "its row in overrides.csv must be settled"
     if now.overridden:
         return "set in overrides.csv"
     if was.overridden:
@@ -109,8 +119,10 @@ def _cause(was: Part, score: Score, other_notebook: bool) -> str:
         if now.points is None:
             return "it has no valid mark now"
         return _FIRST_MARK if was.points is None else "its mark was changed"
-    if now.points is None or was.points is None:
-        return "the grader could not run it " + ("now" if now.points is None else "before")
+    if now.points is None:
+        return "the grader could not run it now"
+    if was.points is None:
+        return "it was not run before, or its override was not settled"
     if not was.basis:
         return "it was run again with today's check and library"
     if was.basis != now.basis:

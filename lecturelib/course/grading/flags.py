@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from lecturelib.course.grading.intents import TOTAL
 from lecturelib.course.grading.scores import Grade, Score
 from lecturelib.course.grading.status import Status
 from lecturelib.course.grading.submissions import some
@@ -34,24 +35,35 @@ def find(grades: Sequence[Grade]) -> list[Flag]:
         Flag(*row, kind, detail)
         for grade in grades
         for row in [(grade.entry.student, grade.entry.assignment)]
-        for kind, detail in (*_of_one(grade), *alike[row])
+        for kind, detail in (*_of_one(grade), *_low_overrides(grade), *alike[row])
     ]
 
 
 def _of_one(grade: Grade) -> Iterator[tuple[str, str]]:
     if not grade.work:
-        if grade.statuses != [Status.MISSING] and not grade.overrides:
+        if {*grade.statuses} - {Status.MISSING, Status.UNSETTLED} and not grade.overrides:
             yield "nothing to grade", f"{grade.statuses[0].meaning} The score is 0."
         return
     others = grade.entry.other_files
     if not any(score.cells for score in grade.scores):
         yield "untouched", "Nothing was written in the notebook. Was it saved before it was sent?"
-    # A comment or an override shows that somebody has looked.
+    # A mark, a comment or an override shows that somebody has looked. A blank answer starts with 0.
     unjudged = [s for s in grade.scores if not s.override]
-    blank = [s for s in unjudged if s.question and not (s.question.answer or s.points or s.hint)]
-    if blank and others:
-        yield "other files", f"No answer to {_exercises(blank)}, but {some(others)} came with it."
-    lost = [s for s in unjudged if s.exercise.check and (s.points or 0) < s.exercise.points]
+    unread = [
+        s
+        for s in unjudged
+        if s.question and (s.points is None or not (s.question.answer or s.points or s.hint))
+    ]
+    if unread and others:
+        yield "other files", f"{some(others)} came with it, and may answer {_exercises(unread)}."
+    coded = [s for s in unjudged if s.exercise.check]
+    lost = [s for s in coded if s.points is not None and s.points < s.exercise.points]
+    for score in (s for s in lost if s.exercise.id in grade.work.stored_passes):
+        saved = f"Lost points on {_exercises([score])}, whose visible check was saved as passed."
+        yield "passed at home", f"{saved} Here: {score.hint or score.verdict}"
+    if below := [s for s in lost if s.exercise.id in grade.work.answered_later]:
+        later = "A cell below the check sets the answer again, and was not counted."
+        yield "answer below check", f"Lost points on {_exercises(below)}. {later}"
     if lost and (needs := _unavailable(grade)):
         yield "missing import", f"Lost points on {_exercises(lost)}, and uses {some(needs)}."
     copied = [s for s in grade.scores if _is_from_solutions(s)]
@@ -60,6 +72,20 @@ def _of_one(grade: Grade) -> Iterator[tuple[str, str]]:
     if grade.work.unknown and grade.work.absent:
         unknown, absent = some(grade.work.unknown), some(grade.work.absent)
         yield "other exercises", f"It has {unknown}, which the sheet does not, and lacks {absent}."
+
+
+def _low_overrides(grade: Grade) -> Iterator[tuple[str, str]]:
+    """An override that once raised a score may lower it after a mended check or a resubmission."""
+    pairs = [(_exercises([s]), s.points, s.earned) for s in grade.scores if s.override]
+    if TOTAL in grade.overrides:
+        others = {target: own for target, own in grade.overrides.items() if target != TOTAL}
+        pairs.append((TOTAL, grade.points, replace(grade, overrides=others).points))
+    for what, given, earned in pairs:
+        if given is not None and earned is not None and given < earned:
+            yield (
+                "low override",
+                f"overrides.csv sets {what} to {given:g}, but it earns {earned:g}.",
+            )
 
 
 def _exercises(scores: Sequence[Score]) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lecturelib.course import CourseError
 from lecturelib.course.grading import files, roster, store, tables
+from lecturelib.course.grading.intents import Intent
 from lecturelib.course.grading.submissions import Entry
 
 
@@ -27,9 +28,10 @@ class Record:
     assignment: str
     notebook: str
     points: float | None
-    parts: dict[str, Part]
+    parts: dict[str, Part]  # in the sheet's order
     late_penalty: float = 0
     total_overridden: bool = False
+    intents: list[Intent] = field(default_factory=list)  # of their rows in overrides.csv
 
 
 @dataclass
@@ -48,10 +50,11 @@ class History:
             if history.records:
                 history.save(out)
             return history
-        records = [
-            Record(**fields | {"parts": {k: Part(**part) for k, part in fields["parts"].items()}})
-            for fields in stored["records"]
-        ]
+        records = []
+        for fields in stored["records"]:
+            parts = {name: Part(**part) for name, part in fields["parts"].items()}
+            intents = [Intent(**intent) for intent in fields.get("intents", [])]
+            records.append(Record(**fields | {"parts": parts, "intents": intents}))
         return cls({(r.student, r.assignment): r for r in records}, stored["log"])
 
     def save(self, out: Path) -> None:

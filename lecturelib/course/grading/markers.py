@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lecturelib.course import CourseError
 from lecturelib.course.files import write_atomically
-from lecturelib.course.grading import files, store
+from lecturelib.course.grading import files, store, tables
 from lecturelib.course.grading.marks import Question, Sheet
 
 FOLDER = "markers"
@@ -31,24 +31,75 @@ def parse_names(text: str) -> list[str]:
 
 def read_sheets(out: Path, names: Sequence[str], warn: Callable[[str], None]) -> Sheet:
     """Read marks.csv and every sheet in markers/, also of a marker who is no longer named."""
-    copies = out / store.FOLDER / "marks"
-    sheet = _read_and_keep(out / "marks.csv", copies, warn)
+    sheet = _read_and_keep(out / "marks.csv", out / store.FOLDER / "marks")
     kept = out / store.FOLDER / FOLDER
-    found = {path.stem for path in (out / FOLDER).glob("[!.~]*.csv")}
+    found = {path.stem for path in (out / FOLDER).glob("[!.~]*.csv") if path.is_file()}
     for name in sorted({*names, *found, *(path.name for path in kept.glob("*/"))}):
-        sheet.markers.append(_read_and_keep(out / FOLDER / f"{name}.csv", kept / name, warn))
+        sheet.markers.append(_read_and_keep(out / FOLDER / f"{name}.csv", kept / name))
+    for own in (sheet, *sheet.markers):
+        if note := tables.encoding_note(own.path, own.table, "comment"):
+            warn(note)
+
+    read = {sheet.path, out / "overrides.csv", *(own.path for own in sheet.markers)}
+    pages = {own.path.with_suffix(".html") for own in sheet.markers}
+    strays = {*(out / FOLDER).rglob("*"), *out.glob("marks*"), *out.glob("overrides*")}
+    for path in sorted(strays - read - pages):
+        if path.is_file() and not path.name.startswith((".", "~$")):  # hidden, or Excel's lock
+            warn(
+                f"{path.relative_to(out).as_posix()} is not read. Scores count only from "
+                f"marks.csv, overrides.csv and the .csv files directly in {FOLDER}/."
+            )
     return sheet
 
 
-def _read_and_keep(path: Path, copies: Path, warn: Callable[[str], None]) -> Sheet:
+def _read_and_keep(path: Path, copies: Path) -> Sheet:
     """Read a sheet, and keep each version of it: hours of marking hang on one file."""
     sheet = Sheet.read(path)
-    last = max(copies.glob("*.csv"), key=lambda copy: copy.stat().st_mtime_ns, default=None)
-    if last and (lost := Sheet.read(last).marked() - sheet.rows.keys()):
-        warn(f"{len(lost)} marked row(s) have gone from {path.name}. They are still in {last}.")
-    if sheet.raw:
-        write_atomically(copies / f"{store.digest(sheet.raw)}.csv", sheet.raw)
+    sheet.copies = sorted(copies.glob("*.csv"), key=lambda copy: -copy.stat().st_mtime_ns)
+    if raw := sheet.table.raw:
+        write_atomically(copies / f"{store.digest(raw)}.csv", raw)
     return sheet
+
+
+def note_lost_marks(
+    sheet: Sheet, unmarked: Iterable[Question], warn: Callable[[str], None]
+) -> None:
+    """Name the copies that hold what a sheet has lost, as when an older one is saved over it.
+
+    Any loss since the last run is named once, and a mark for as long as its answer has no other.
+    """
+    sheets = sheet, *sheet.markers
+    waiting = {code + question.version for question in unmarked for code in question.codes}
+    waiting -= {key for own in sheets for key in own.typed("mark")}
+    for own in sheets:
+        for copy in own.copies if waiting else own.copies[:1]:
+            earlier = Sheet.read(copy)
+            lost = waiting.intersection(earlier.typed("mark"))
+            if copy == own.copies[0]:
+                lost |= _replaced(earlier, own)
+            if lost:
+                warn(
+                    f"{len(lost)} marked row(s) have gone from {own.path.name}, or have been "
+                    f"changed. If that was not meant, they are still in {copy}."
+                )
+            waiting -= lost
+
+
+def _replaced(earlier: Sheet, sheet: Sheet) -> set[str]:
+    """Return the keys that have lost their comment, or have lost or changed their mark."""
+    marks = sheet.typed("mark")
+    return (earlier.typed("comment").keys() - sheet.typed("comment").keys()) | {
+        key
+        for key, typed in earlier.typed("mark").items()
+        if {*map(tables.number, typed)} - {None, *map(tables.number, marks.get(key, ()))}
+    }
+
+
+def relabel(questions: Sequence[Question], sheet: Sheet, hide_names: bool) -> None:
+    """Hide or show the names in the rows that the markers' sheets have already."""
+    for index, own in enumerate(sheet.markers):
+        if own.relabel(questions, hide_names):
+            sheet.markers[index] = Sheet.read(own.path)
 
 
 def hand_out(

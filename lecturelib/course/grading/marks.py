@@ -1,15 +1,16 @@
 """The sheets in which written answers are marked: the instructor's, and one for each marker.
 
-A sheet is only ever appended to, in the encoding, separator and column order in which it was last
-saved. A row is found by its key, which is all letters, so a spreadsheet that sorts the rows or
-turns the student 007 into 7 changes nothing.
+A sheet is appended to, and rewritten only to hide or show the names. Both keep the encoding,
+separator and column order in which it was last saved. A row is found by its key, which is all
+letters, so a spreadsheet that sorts the rows or turns the student 007 into 7 changes nothing.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lecturelib.course.files import write_atomically
 from lecturelib.course.grading import tables
 from lecturelib.course.grading.files import as_text
 from lecturelib.course.grading.store import digest
@@ -19,6 +20,7 @@ COLUMNS = ("student", "assignment", "exercise", "max_score", "mark", "comment", 
 _FORMAT = "a"  # a key's first letter: change it if keys are ever made differently
 _KEY = re.compile(r"a[b-z]{16}")
 _LETTERS = "bcdfghjkmnpqrstv"
+_CODE = re.compile(f"a[{_LETTERS}]{{8}}")  # in place of a hidden name
 _WHO = 9  # the letters of a key that say whose answer it is, and to what
 
 _Row = dict[str, str]
@@ -67,27 +69,25 @@ class Sheet:
     """A sheet as it was last saved. Marks are also looked for in the sheets of the ``markers``."""
 
     path: Path
-    raw: bytes = b""
-    encoding: str = "utf-8"
-    separator: str = ","
-    header: Sequence[str] = COLUMNS
+    table: tables.Table = field(default_factory=lambda: tables.Table(COLUMNS))
     rows: dict[str, list[tuple[int, _Row]]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     markers: list["Sheet"] = field(default_factory=list)
+    copies: list[Path] = field(default_factory=list)  # as earlier runs found it, newest first
     _keys: dict[str, list[str]] = field(default_factory=dict, init=False)  # by their first letters
 
     @classmethod
     def read(cls, path: Path) -> "Sheet":
         """Read the sheet at ``path``; if there is none, it is empty."""
         table = tables.read_table(path, COLUMNS, needed=("mark", "key"))
-        sheet = cls(path, table.raw, table.encoding, table.separator, table.header)
+        sheet = cls(path, table)
         for number, cells in table.rows:
             sheet._add(number, cells)
         sheet.problems += table.problems
         return sheet
 
     def _add(self, number: int, cells: list[str]) -> None:
-        row = dict(zip(self.header, cells, strict=False))
+        row = dict(zip(self.table.header, cells, strict=False))
         key, mark = row.get("key", "").lower(), row.get("mark", "")
         if any(_KEY.search(cell) and "\n" in cell for cell in cells):
             raise tables.unclosed_quotation(self.path, number)
@@ -98,7 +98,7 @@ class Sheet:
         elif any(_KEY.search(cell) for cell in cells):
             self._problem(
                 number,
-                f"its cells have shifted. Put text that holds '{self.separator}' in double "
+                f"its cells have shifted. Put text that holds '{self.table.separator}' in double "
                 "quotes, and write marks as in 1.5.",
             )
         elif mark and mark.lower() != "mark" and row.get("exercise"):
@@ -168,29 +168,71 @@ class Sheet:
         who = student if student in self._keys else _who(student, assignment, exercise)
         return who not in question.codes and who in self._keys
 
-    def marked(self) -> set[str]:
-        """Return the keys of the rows that hold a mark or a comment."""
-        return {
-            key
+    def typed(self, column: str) -> dict[str, set[str]]:
+        """Return what is filled in under a column, by key."""
+        found = {key: {row.get(column, "") for _, row in rows} for key, rows in self.rows.items()}
+        return {key: cells - {""} for key, cells in found.items() if any(cells)}
+
+    def relabel(self, questions: Iterable[Question], hide_names: bool) -> bool:
+        """Put codes in place of the names, or the reverse. Return whether the file has changed."""
+        by_code = {code: question for question in questions for code in question.codes}
+        labels = {}
+        for key, rows in self.rows.items():
+            question = by_code.get(key[:_WHO])
+            for number, row in rows:
+                is_code = _CODE.fullmatch(row.get("student", ""))
+                if hide_names and row.get("student") and not is_code:
+                    labels[number] = question.codes[0] if question else key[:_WHO]
+                elif is_code and question and not hide_names:
+                    labels[number] = as_text(question.student)
+        if not labels:
+            return False
+        what = f"The names in {self.path.name} are still {'shown' if hide_names else 'hidden'}"
+        if self.problems:  # only the names can tell whose mark is in a row with the wrong key
+            self.problems.append(f"{what}. Mend the sheet, then run again.")
+            return False
+        cells = {number: list(row) for number, row in self.table.rows}
+        for number, label in labels.items():
+            cells[number][self.table.header.index("student")] = label
+        # The rows move into the order of the marker's page. Any notes between them stay in place.
+        order = sorted(
+            (
+                row.get("assignment", ""),
+                row.get("exercise", ""),
+                key if hide_names else labels.get(number, ""),
+                number,
+            )
             for key, rows in self.rows.items()
-            if any(row.get("mark") or row.get("comment") for _, row in rows)
-        }
+            for number, row in rows
+        )
+        numbers = [number for *_, number in order]
+        cells |= {to: cells[number] for to, number in zip(sorted(numbers), numbers, strict=True)}
+        text = csv_text([*self.table.above, *cells.values()], self.table.separator)
+        start = "\ufeff" if self.table.encoding.startswith("utf") else ""
+        try:
+            write_atomically(self.path, (start + text).encode(self.table.encoding, "replace"))
+        except OSError as error:
+            self.problems.append(
+                f"{what}: it is locked ({error.strerror}). Close it, then run again."
+            )
+            return False
+        return True
 
     def extend(self, questions: Iterable[Question], hide_names: bool = False) -> None:
         """Append a row for each answer that needs one. A locked sheet gets them next time."""
         new = [self._row(question, hide_names) for question in questions if self._needs(question)]
         if not new:
             return
-        cells = ([row.get(name, "") for name in self.header] for row in new)
-        text = csv_text(cells, self.separator)
-        if not self.raw:  # without a byte-order mark, Excel does not take the file for UTF-8
-            text = "\ufeff" + csv_text([self.header], self.separator) + text
-        elif not self.raw.decode(self.encoding, "replace").endswith(("\n", "\r")):
+        cells = ([row.get(name, "") for name in self.table.header] for row in new)
+        text = csv_text(cells, self.table.separator)
+        if not self.table.raw:  # without a byte-order mark, Excel does not take the file for UTF-8
+            text = "\ufeff" + csv_text([self.table.header], self.table.separator) + text
+        elif not self.table.raw.decode(self.table.encoding, "replace").endswith(("\n", "\r")):
             text = "\r\n" + text
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self.path.open("ab") as file:
-                file.write(text.encode(self.encoding, "replace"))
+                file.write(text.encode(self.table.encoding, "replace"))
         except OSError as error:
             self.problems.append(
                 f"{self.path.name} is locked ({error.strerror}), so it lacks {len(new)} new "
@@ -217,7 +259,7 @@ class Sheet:
             "student": question.codes[0] if hide_names else as_text(question.student),
             "assignment": as_text(question.assignment),
             "exercise": as_text(question.exercise),
-            "max_score": points.replace(".", ",") if self.separator == ";" else points,
+            "max_score": points.replace(".", ",") if self.table.separator == ";" else points,
             "mark": "" if question.answer else "0",
             "note": as_text(note),
             "key": question.key,

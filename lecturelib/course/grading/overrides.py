@@ -1,20 +1,20 @@
 """``overrides.csv``, in which the instructor sets any score and gives the reason."""
 
+import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lecturelib.course.assignment import Exercise
-from lecturelib.course.grading import files, tables
+from lecturelib.course.grading import files, intents, tables
+from lecturelib.course.grading.history import History, Record
+from lecturelib.course.grading.intents import LATE, Intent, Outline
 from lecturelib.course.grading.submissions import Entry, some
 
 COLUMNS = ("student", "assignment", "exercise", "score", "reason")
-# Keys beside the exercises' ids, none of which has a space.
-TOTAL, LATE = "the total", "the late penalty"
-_WORDS = {"total": TOTAL, "late": LATE}
 
 
 @dataclass(frozen=True)
@@ -25,47 +25,82 @@ class Override:
     reason: str = ""
 
 
-Overrides = dict[tuple[str, str], dict[str, Override]]  # by student and assignment, then exercise
+@dataclass
+class Overrides:
+    """One student's rows for one assignment."""
+
+    scores: dict[str, Override] = field(default_factory=dict)  # by exercise's id, TOTAL or LATE
+    unsettled: set[str] = field(
+        default_factory=set
+    )  # what their unused rows are for; "" if unknown
+    intents: list[Intent] = field(default_factory=list)  # for the next run
 
 
 def read_overrides(
-    path: Path, entries: Sequence[Entry], exercises: Mapping[str, Sequence[Exercise]]
-) -> tuple[Overrides, list[str]]:
-    """Return the overrides, and a message for each row that could not be used."""
+    path: Path,
+    entries: Sequence[Entry],
+    exercises: Mapping[str, Sequence[Exercise]],
+    history: History,
+    warn: Callable[[str], None],
+) -> tuple[dict[tuple[str, str], Overrides], list[str]]:
+    """Return the overrides by student and assignment, and a message for each row not used."""
     table = tables.read_table(path, COLUMNS, needed=COLUMNS[:4])
+    if note := tables.encoding_note(path, table, "reason"):
+        warn(note)
     students = _Students(entries)
+    overrides: dict[tuple[str, str], Overrides] = defaultdict(Overrides)
     found: dict[tuple[str, str, str], list[tuple[int, Override]]] = defaultdict(list)
+    all_read = True
     for number, cells in table.rows:
         lines = [line for cell in cells for line in cell.splitlines()[1:]]
         if any(line.count(table.separator) >= 3 and students.lead(line, table) for line in lines):
             raise tables.unclosed_quotation(path, number)
+        row = dict.fromkeys(COLUMNS, "") | dict(zip(table.header, cells, strict=False))
+        if not any(row[name] for name in COLUMNS) or row["score"].lower() == "score":
+            continue
+        where, entry, readings = f"{path.name}, row {number}", None, []
         try:
-            row = _fields(cells, table)
-            if not any(row[name] for name in COLUMNS) or row["score"].lower() == "score":
-                continue
             entry = _entry(row["assignment"], students.find(row["student"]))
-            target, maximum = _target(row["exercise"], entry.assignment, exercises)
-            score = tables.number(row["score"])
-            if score is None or score > maximum:
-                raise ValueError(
-                    f"the score {row['score']!r} is not a number from 0 to {maximum:g}"
-                )
+            reason = _reason(row, cells, table)
+            now = _outline(exercises[entry.assignment])
+            readings = _readings(row, now, history.of(entry))
+            overrides[entry.student, entry.assignment].intents += readings
+            intent = _settled(readings, now)
         except ValueError as error:
-            table.problems.append(f"{path.name}, row {number} is not used: {error}.")
-        else:
-            override = Override(score, row["reason"])
-            found[entry.student, entry.assignment, target].append((number, override))
+            all_read &= bool(readings)
+            waits = _waits(entry.student, entry.assignment) if entry else ""
+            table.problems.append(f"{where} is not used: {error}.{waits}")
+            if entry:
+                targets = {reading.target for reading in readings} or {""}
+                overrides[entry.student, entry.assignment].unsettled |= targets
+            continue
+        if now.maximum(intent.target) is None:
+            table.problems.append(
+                f"{where} is not used: it gave {entry.student} a score for "
+                f"{now.name(intent.target)}. Delete the row."
+            )
+            continue
+        if now.target(intent.typed) != intent.target:
+            warn(
+                f"{where} says exercise {row['exercise']!r}, and stays with what is now "
+                f"{now.name(intent.target)}. Write that id in the row to end this note."
+            )
+        override = Override(intent.score, reason)
+        found[entry.student, entry.assignment, intent.target].append((number, override))
 
-    overrides: Overrides = defaultdict(dict)
     for (student, assignment, target), rows in found.items():
-        if len({override.score for _, override in rows}) == 1:
-            overrides[student, assignment][target] = rows[-1][1]
-        else:
+        if len({override.score for _, override in rows}) > 1:
+            overrides[student, assignment].unsettled.add(target)
             table.problems.append(
                 f"{path.name}, rows {some(str(number) for number, _ in rows)} are not used: they "
-                f"give {student} different scores for {target}. Keep one."
+                f"give different scores for {target}. Keep one.{_waits(student, assignment)}"
             )
-    return overrides, table.problems
+        elif target not in overrides[student, assignment].unsettled:
+            overrides[student, assignment].scores[target] = rows[-1][1]
+    for entry in entries:  # a row that is unreadable today may be one of the last run's
+        if not all_read and (last := history.of(entry)) and last.intents:
+            overrides[entry.student, entry.assignment].intents += last.intents
+    return dict(overrides), table.problems
 
 
 def write_header(path: Path) -> None:
@@ -74,9 +109,12 @@ def write_header(path: Path) -> None:
         file.write(",".join(COLUMNS) + "\r\n")
 
 
-def _fields(cells: list[str], table: tables.Table) -> dict[str, str]:
-    """Name a row's cells. In a text editor, people leave a comma in the reason unquoted."""
-    row = dict.fromkeys(COLUMNS, "") | dict(zip(table.header, cells, strict=False))
+def _waits(student: str, assignment: str) -> str:
+    return f" Until that is settled, {student} has no score for {assignment}."
+
+
+def _reason(row: Mapping[str, str], cells: list[str], table: tables.Table) -> str:
+    """Return a row's reason. In a text editor, people leave a comma in it unquoted."""
     extra = [cell for cell in cells[len(table.header) :] if cell]
     split_number = table.separator == "," and row["reason"].isdigit() and row["score"].isdigit()
     if split_number or (extra and table.header[-1] != "reason"):
@@ -84,7 +122,59 @@ def _fields(cells: list[str], table: tables.Table) -> dict[str, str]:
             f"its cells have shifted. Put text that holds '{table.separator}' in double quotes, "
             "and write scores as in 1.5"
         )
-    return row | {"reason": f"{table.separator} ".join([row["reason"], *extra])}
+    return f"{table.separator} ".join([row["reason"], *extra])
+
+
+def _outline(exercises: Sequence[Exercise]) -> Outline:
+    return Outline({e.id: e.points for e in exercises}, {_plain(e.title): e.id for e in exercises})
+
+
+def _readings(row: Mapping[str, str], now: Outline, last: Record | None) -> list[Intent]:
+    """Return all that a row may have been written for."""
+    number = tables.number(row["exercise"])
+    typed = _plain(row["exercise"]) if number is None else f"{number:g}"
+    score, *stated = map(tables.number, re.split(r"\s+of\s+", _plain(row["score"]), maxsplit=1))
+    if score is None or any(most is None or score > most for most in stated):
+        raise ValueError(f"the score {row['score']!r} is not a number, as in 1.5 or 1.5 of 2")
+    known = last.intents if last else []
+    before = Outline({name: part.maximum for name, part in last.parts.items()}, {}) if last else now
+    targets = intents.targets(typed, score, known, before, now)
+    if not targets:
+        raise ValueError(
+            f"the assignment has no exercise {row['exercise']!r}. Write its number (1 to "
+            f"{len(now.points)}), its id from exercises.csv, 'total' or 'late'"
+        )
+    readings = [
+        Intent(typed, score, target, most)
+        for target in targets
+        for most in stated or intents.maxima(target, score, known, before, now)
+        if most is not None
+    ]
+    if not readings:
+        most = now.maximum(targets[0]) or 0
+        raise ValueError(f"the score {row['score']!r} is not a number from 0 to {most:g}")
+    return readings
+
+
+def _settled(readings: Sequence[Intent], now: Outline) -> Intent:
+    """Return the one meaning of a row, or say why it has none in today's sheet."""
+    first, targets = readings[0], sorted({reading.target for reading in readings})
+    if targets[1:]:
+        raise ValueError(
+            f"the exercises have changed, so {first.typed!r} could be "
+            f"{' or '.join(map(now.name, targets))}. Write the id that you mean"
+        )
+    most = now.maximum(first.target)
+    others = [reading.maximum for reading in readings if reading.maximum != most]
+    # 0 is the same out of any maximum, and a late penalty is out of none.
+    if others and most is not None and first.score and first.target != LATE:
+        may = "may have been" if readings[1:] else "was"
+        raise ValueError(
+            f"its score of {first.score:g} {may} given out of {others[0]:g}, and "
+            f"{now.name(first.target)} is now out of {most:g}. Write the score that holds now, as "
+            f"in '{round(first.score * most / others[0], 2):g} of {most:g}'"
+        )
+    return first
 
 
 def _plain(text: str) -> str:
@@ -131,21 +221,4 @@ def _entry(typed: str, own: list[Entry]) -> Entry:
             return entry
     raise ValueError(
         f"{own[0].student} has no assignment {typed!r}, only {some(e.assignment for e in own)}"
-    )
-
-
-def _target(
-    typed: str, assignment: str, exercises: Mapping[str, Sequence[Exercise]]
-) -> tuple[str, float]:
-    """Return what a row sets, and the most that it can be."""
-    own = exercises[assignment]
-    for exercise in own:
-        named = _plain(typed) in (exercise.id, _plain(exercise.title))
-        if named or tables.number(typed) == exercise.number:
-            return exercise.id, exercise.points
-    if _plain(typed) in _WORDS:
-        return _WORDS[_plain(typed)], sum(exercise.points for exercise in own)
-    raise ValueError(
-        f"{assignment} has no exercise {typed!r}. Write its number (1 to {len(own)}), its id from "
-        "exercises.csv, 'total' or 'late'"
     )

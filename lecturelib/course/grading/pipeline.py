@@ -34,6 +34,7 @@ from lecturelib.course.grading.kernel import Limits
 from lecturelib.course.grading.notebook import Notebook, read_notebook
 from lecturelib.course.grading.restore import Master, Work
 from lecturelib.course.grading.settings import Penalty, Settings
+from lecturelib.course.grading.status import Status
 from lecturelib.course.grading.submissions import Entry, read_batch, some
 
 
@@ -98,7 +99,9 @@ def grade(
     # Read only now: the instructor may have been marking while the notebooks ran.
     sheet = markers.read_sheets(out, settings.markers, warn)
     exercises = {"": ()} | {assignment.name: assignment.exercises for assignment in assignments}
-    set_scores, problems = overrides.read_overrides(out / "overrides.csv", entries, exercises)
+    set_scores, problems = overrides.read_overrides(
+        out / "overrides.csv", entries, exercises, history, warn
+    )
     grades = [
         scores.grade_entry(
             entry,
@@ -116,6 +119,9 @@ def grade(
     tallies = [tally for own in reports.tallies(grades).values() for tally in own]
     written = [score for tally in tallies for _, score in tally.rows]
     questions = [score.question for score in written if score.question]
+    unmarked = {s.question for s in written if s.question and s.status == Status.TO_BE_MARKED}
+    markers.note_lost_marks(sheet, unmarked, warn)
+    markers.relabel(questions, sheet, settings.hide_names)
     sheet.extend(questions)
     shares = markers.hand_out(questions, sheet, settings.markers, settings.hide_names)
     overrides.write_header(out / "overrides.csv")
@@ -134,7 +140,6 @@ def grade(
     settings.save(state)
     enrolment.save(state)
     history.save(out)
-    unmarked = {score.question for score in written if score.points is None}
     to_mark = {name: len(unmarked.intersection(share)) for name, share in shares.items()}
     return Run(grades, executed, problems, flagged, changed, new, to_mark, uploaded)
 
@@ -195,15 +200,8 @@ def _note_stale_marks(
                 "overrides.csv still applies. Check that it should."
             )
         for score in grade.scores:
-            exercise, was = score.exercise, last and last.parts.get(score.exercise.id)
-            if score.override and was and was.overridden and was.maximum != exercise.points:
-                warn(
-                    f"{entry.student}, {entry.assignment}: overrides.csv gave exercise "
-                    f"{exercise.number} its score out of {was.maximum:g}, and it is now worth "
-                    f"{exercise.points:g}. That score is not rescaled: check its row."
-                )
-            elif score.out_of and not score.override:
-                rescaled[entry.assignment, exercise, score.out_of].append(entry.student)
+            if score.out_of and not score.override:
+                rescaled[entry.assignment, score.exercise, score.out_of].append(entry.student)
     for (assignment, exercise, out_of), students in rescaled.items():
         warn(
             f"{assignment}, exercise {exercise.number} is now worth {exercise.points:g}. Marks "

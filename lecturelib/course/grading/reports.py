@@ -6,6 +6,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from urllib.parse import quote
 
 import jinja2
@@ -19,6 +20,8 @@ from lecturelib.course.grading.marks import Question
 from lecturelib.course.grading.notebook import Cell
 from lecturelib.course.grading.scores import Grade, Score
 from lecturelib.course.grading.status import Status
+
+_SUFFIXES = {".pdf", ".png", ".jpg", ".jpeg", ".heic", ".docx", ".txt", ".html", ".py", ".ipynb"}
 
 
 @dataclass
@@ -85,7 +88,7 @@ def reports(
             tallies=by_exercise,
             links={student: quote(page) for student, page in pages.items()},
         ),
-        "written.html": _page("written", marker="", tallies=by_exercise, macros=_macros(grades)),
+        "written.html": _written_page("", by_exercise, grades),
         **{pages[student]: feedback_page(student, own) for student, own in by_student.items()},
     }
 
@@ -107,9 +110,26 @@ def marker_pages(
             questions = list(same)
             rows = [(q.codes[0] if hide_names else q.student, scores[q]) for q in questions]
             own[questions[0].assignment].append(Tally(rows[0][1].exercise, rows))
-        page = _page("written", marker=marker, tallies=own, macros=_macros(grades))
-        pages[f"{markers.FOLDER}/{marker}.html"] = page
+        pages[f"{markers.FOLDER}/{marker}.html"] = _written_page(marker, own, grades, hide_names)
     return pages
+
+
+def _written_page(
+    marker: str, own: Mapping[str, list[Tally]], grades: Sequence[Grade], hide_names: bool = False
+) -> bytes:
+    sent = {}
+    for entry in (grade.entry for grade in grades):
+        names = entry.other_files + entry.passed_over
+        if hide_names:  # a file's name often holds the student's
+            names = [f"a {_suffix(name)} file" for name in names]
+        sent[entry.student, entry.assignment] = names
+    return _page("written", marker=marker, tallies=own, macros=_macros(grades), sent=sent)
+
+
+def _suffix(name: str) -> str:
+    """Return an ending such as ``.pdf``. In ``ana.nunez``, what follows the dot is a name."""
+    suffix = PurePosixPath(name).suffix.lower()
+    return suffix if suffix in _SUFFIXES else "further"
 
 
 def _grades_table(grades: Sequence[Grade], flags: Sequence[Flag]) -> bytes:

@@ -8,9 +8,10 @@ from lecturelib.course.grading import tables
 from lecturelib.course.grading.execute import Result
 from lecturelib.course.grading.history import Part, Record
 from lecturelib.course.grading.installs import without_installs
+from lecturelib.course.grading.intents import LATE, TOTAL, Intent
 from lecturelib.course.grading.marks import Question, Sheet
 from lecturelib.course.grading.notebook import Cell
-from lecturelib.course.grading.overrides import LATE, TOTAL, Override
+from lecturelib.course.grading.overrides import Override, Overrides
 from lecturelib.course.grading.restore import Step, Work
 from lecturelib.course.grading.roster import Entry
 from lecturelib.course.grading.settings import Penalty
@@ -30,6 +31,7 @@ class Score:
     question: Question | None = None
     out_of: float | None = None  # the earlier maximum from which its mark was rescaled
     override: Override | None = None
+    earned: float | None = None  # the points that the override replaces
 
     @property
     def verdict(self) -> str:
@@ -51,10 +53,13 @@ class Grade:
     work: Work | None = None
     overrides: Mapping[str, Override] = field(default_factory=dict)
     penalty: Penalty = field(default_factory=Penalty)
+    intents: list[Intent] = field(default_factory=list)
 
     @property
     def points(self) -> float | None:
-        """The points so far, or None if the notebook is yet to be run."""
+        """The points so far, or None if the notebook is yet to be run or an override settled."""
+        if Status.UNSETTLED in self.statuses:
+            return None
         if TOTAL in self.overrides:
             return self.overrides[TOTAL].score
         if Status.NOT_RUN in self.statuses:
@@ -132,18 +137,21 @@ def grade_entry(
     results: list[Result] | None,
     sheet: Sheet,
     last: Record | None = None,
-    overrides: Mapping[str, Override] | None = None,
+    overrides: Overrides | None = None,
     penalty: Penalty | None = None,
 ) -> Grade:
     """Score an entry. ``work`` is None without a notebook, and ``results`` if it was not run.
 
     ``last`` is what the last run gave this student, and ``overrides`` their rows of overrides.csv.
     """
-    overrides, penalty = overrides or {}, penalty or Penalty()
+    overrides, penalty = overrides or Overrides(), penalty or Penalty()
+    unsettled = [Status.UNSETTLED] if overrides.unsettled else []
     if work is None:
         scores = [_overridden(Score(e, 0, entry.statuses[0]), overrides) for e in exercises]
-        statuses = [Status(status) for status in entry.statuses]
-        return Grade(entry, scores, statuses, [], None, overrides, penalty)
+        statuses = [Status(status) for status in entry.statuses] + unsettled
+        return Grade(
+            entry, scores, statuses, [], None, overrides.scores, penalty, overrides.intents
+        )
 
     same_notebook = last.parts if last and last.notebook == entry.notebook else {}
     ran = list(zip(program(work), results, strict=True)) if results is not None else []
@@ -162,20 +170,31 @@ def grade_entry(
         scores.append(_overridden(score, overrides))
 
     found = {*entry.statuses, *(result.fault for _, result in ran), *(s.status for s in scores)}
+    found.update(unsettled)
     if work.checks_restored:
         found.add(Status.RESTORED)
     if any(without_installs(s.cell.source) != s.cell.source for s in program(work)):
         found.add(Status.INSTALL)
-    if TOTAL in overrides:
+    if TOTAL in overrides.scores:
         found.discard(Status.TO_BE_MARKED)
     statuses = [status for status in Status if status in found] or [Status.OK]
     troubles = [(s, r) for s, r in ran if s.role != "check" and (r.fault or r.error)]
-    return Grade(entry, scores, statuses, troubles, work, overrides, penalty)
+    return Grade(
+        entry, scores, statuses, troubles, work, overrides.scores, penalty, overrides.intents
+    )
 
 
-def _overridden(score: Score, overrides: Mapping[str, Override]) -> Score:
-    if override := overrides.get(score.exercise.id):
-        return replace(score, points=override.score, status="overridden", override=override)
+def _overridden(score: Score, overrides: Overrides) -> Score:
+    if score.exercise.id in overrides.unsettled:
+        return replace(score, points=None, status=Status.UNSETTLED)
+    if override := overrides.scores.get(score.exercise.id):
+        return replace(
+            score,
+            points=override.score,
+            status="overridden",
+            override=override,
+            earned=score.points,
+        )
     return score
 
 

@@ -14,6 +14,7 @@ class Status(StrEnum):
     TOO_LARGE = "file too large"
     WRONG_NOTEBOOK = "wrong notebook"
     NOT_RUN = "not run"
+    UNSETTLED = "override to settle"
     TWO_SUBMISSIONS = "two submissions"
     TIMEOUT = "timeout"
     DEAD_KERNEL = "dead kernel"
@@ -41,6 +42,7 @@ _MEANINGS = {
     Status.TOO_LARGE: "The file is too large to grade. Clear its outputs.",
     Status.WRONG_NOTEBOOK: "The notebook is not this assignment's exercises.",
     Status.NOT_RUN: "The grader failed, not the notebook. The next run tries again.",
+    Status.UNSETTLED: "The instructor has yet to settle a score. Until then there is no total.",
     Status.TWO_SUBMISSIONS: "More than one notebook was handed in; one of them was graded.",
     Status.TIMEOUT: "A cell ran past the time limit, as an endless loop does, and was stopped.",
     Status.DEAD_KERNEL: "A cell ended or crashed Python.",

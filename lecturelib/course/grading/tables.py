@@ -22,6 +22,9 @@ class Table:
     separator: str = ","
     rows: list[tuple[int, list[str]]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    above: list[list[str]] = field(
+        default_factory=list
+    )  # the header as typed, and any rows over it
 
 
 def read_table(path: Path, columns: Sequence[str], needed: Sequence[str]) -> Table:
@@ -43,10 +46,26 @@ def read_table(path: Path, columns: Sequence[str], needed: Sequence[str]) -> Tab
         for number, cells in rows:
             header = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
             if all(header.count(name) == 1 for name in needed):
-                return Table(header, raw, encoding, separator, rows[number:], problems)
+                return Table(
+                    header, raw, encoding, separator, rows[number:], problems, lines[:number]
+                )
     raise CourseError(
         f"{path} has no header with one each of the columns {', '.join(needed)}. Put the header "
         f"back ({','.join(columns)}) and save it as CSV. The file has not been changed."
+    )
+
+
+def encoding_note(path: Path, table: Table, prose: str) -> str:
+    """Report a file that is not Unicode, as its encoding is a guess. ``prose`` goes to students."""
+    if table.encoding.startswith("utf"):
+        return ""
+    cells = [pair for _, row in table.rows for pair in zip(table.header, row, strict=False)]
+    cells.sort(key=lambda pair: pair[0] != prose)
+    found = re.search(r".{0,30}[^\0-\x7f].{0,30}", "\n".join(cell for _, cell in cells))
+    sample = f", which gives {found[0]!r}" if found else ""
+    return (
+        f"{path.name} is not Unicode, and was read as {table.encoding}{sample}. If that is not "
+        "what was typed, save the file as 'CSV UTF-8' on the computer where it was filled in."
     )
 
 

@@ -20,24 +20,42 @@ def test_what_needs_a_look(term, paper):
     )
     assert term.column("needs_a_look") == {
         "pdf": "other files",
-        "helper": "missing import",
+        "helper": "other files; missing import",
         "blank": "untouched",
         "twin1": "identical",
         "twin2": "identical",
         "essay": "identical",
         "copy": "solutions",
         "short1": "",
-        "short2": "",
+        "short2": "other files",
     }
-    assert "Needs a look: 7 (" in printed
+    assert "Needs a look: 8 (" in printed
     summary = term.read("summary.html")
     assert summary.index("Needs a look") < summary.index("proof.pdf") < summary.index("<h2>")
     assert "twin2" not in term.read("feedback/twin1.html")
 
-    term.mark({"pdf": "3"})
+    term.mark({"pdf": "3", "short2": "0", "helper": "1"})
     term.override("helper,1,2,2,Your helper file is right.")
     term.grade()
-    assert term.column("needs_a_look")["pdf"] == term.column("needs_a_look")["helper"] == ""
+    assert {term.column("needs_a_look")[name] for name in ("pdf", "short2", "helper")} == {""}
+
+
+def test_points_that_a_stored_pass_did_not_earn(term, paper):
+    papers = {"al": paper(triple="triple = 0"), "bo": paper(), "cy": paper(triple="triple = 0")}
+    verdict = {"format": 1, "status": "passed", "slip": None, "hint": "", "hidden": False}
+    for name in ("al", "bo"):
+        papers[name]["triple-check"]["outputs"] = [
+            {"output_type": "display_data", "data": {}, "metadata": {"lecturelib": verdict}}
+        ]
+    term.grade({f"{name}/a.ipynb": own for name, own in papers.items()})
+    assert term.column() == {"al": "1", "bo": "3", "cy": "1"}
+    assert term.column("needs_a_look") == {"al": "passed at home", "bo": "", "cy": ""}
+
+
+def test_a_second_answer_below_the_check(term, paper):
+    later = paper(triple="triple = 0").add("triple-check", "def triple(x): return x + x + x")
+    term.grade({"al/a.ipynb": later})
+    assert term.column("needs_a_look") == {"al": "answer below check"}
 
 
 def test_a_file_that_cannot_be_graded_and_an_exercise_from_elsewhere(term, paper):

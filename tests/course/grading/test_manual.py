@@ -4,6 +4,7 @@ import re
 import shutil
 
 from lecturelib.course import cli, homework
+from lecturelib.course.grading.history import History
 from lecturelib.course.grading.overrides import COLUMNS, read_overrides
 from lecturelib.course.grading.submissions import Entry
 from tests.course.sheets import ROOT
@@ -23,6 +24,7 @@ def test_the_homework_has_an_answer_to_mark_and_takes_the_overrides(tmp_path, mo
     rows = re.findall(r"`([^`\n]+,hw1,[^`\n]+)`", manual)
     path, student = tmp_path / "overrides.csv", rows[0].partition(",")[0]
     path.write_text("\n".join([",".join(COLUMNS), *rows]), encoding="utf-8")
-    found, problems = read_overrides(path, [Entry(student, "hw1", "")], {"hw1": exercises})
+    entries = [Entry(student, "hw1", "")]
+    found, problems = read_overrides(path, entries, {"hw1": exercises}, History(), print)
     assert problems == []
-    assert len(found[student, "hw1"]) == len(rows)
+    assert len(found[student, "hw1"].scores) == len(rows)

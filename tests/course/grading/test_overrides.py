@@ -1,6 +1,7 @@
 import pytest
 
 from lecturelib.course import CourseError
+from lecturelib.course.grading.history import History
 from lecturelib.course.grading.overrides import Override, read_overrides
 from lecturelib.course.grading.submissions import Entry
 
@@ -14,7 +15,9 @@ def read(tmp_path, assignments):
         (tmp_path / "overrides.csv").write_bytes(text.encode(encoding, "replace"))
         entries = [Entry(student, "01_sums", "") for student in STUDENTS]
         exercises = {"01_sums": assignments[0].exercises}
-        return read_overrides(tmp_path / "overrides.csv", entries, exercises)
+        path = tmp_path / "overrides.csv"
+        found, problems = read_overrides(path, entries, exercises, History(), print)
+        return {row: own.scores for row, own in found.items() if own.scores}, problems
 
     return run
 
@@ -45,6 +48,8 @@ def test_it_is_read_as_spreadsheets_save_it(read, encoding, separator):
         ("12,1,4,1,x", "has no exercise '4'"),
         ("12,1,,1,x", "has no exercise ''"),
         ("12,1,2,25,x", "'25' is not a number from 0 to 2"),
+        ("12,1,2,3 of 2,x", "'3 of 2' is not a number"),
+        ("12,1,2,1 of 3,x", "was given out of 3, and exercise 2 (triple) is now out of 2"),
         ("12,1,2,,x", "'' is not a number"),
         ("12,1,2,1,5,x", "shifted"),
         ("12,1,2,1,x\n12,1,triple,2,y", "rows 2, 3 are not used"),
@@ -70,11 +75,36 @@ def test_an_appeal_survives_regrading_and_the_student_sees_why(term, paper):
     page = term.read("feedback/al.html")
     assert all(part in page for part in ("Right, if", 'aria-label="x = 0"', "&lt;b&gt;", "<defs>"))
     assert "On paper." in term.read("feedback/bo.html")
-    term.edit("2 points", "3 points")
-    assert "al, 01_sums: overrides.csv gave exercise 2 its score out of 2" in term.grade()
     term.override("cy,1,2,1,")
     printed = term.grade(status=1)
     assert "no student 'cy'" in printed and "no longer set in overrides.csv" in printed
+
+
+def test_a_row_that_cannot_be_used_leaves_no_score(term, paper):
+    term.grade({f"{name}/a.ipynb": paper(why=None) for name in ("al", "bo", "cy", "di")})
+    term.override("al,1,2,one,", "bo,1,9,1,", "cy,1,why,1,", "cy,1,3,2,")
+    assert term.grade(status=1).count("Until that is settled") == 3
+    assert term.column() == {"al": "", "bo": "", "cy": "", "di": "3"}
+
+
+def test_a_row_in_another_encoding_is_reported_with_a_sample(term, paper):
+    term.grade({"al/a.ipynb": paper()})
+    (term.out / "overrides.csv").write_bytes(f"{HEADER}al,1,2,2,Верно".encode("cp1251"))
+    assert (
+        "overrides.csv is not Unicode, and was read as cp1252, which gives 'Âåðíî'" in term.grade()
+    )
+
+
+def test_an_override_below_what_the_work_earns_needs_a_look(term, paper):
+    wrong = paper(why=None, triple="triple = 0")
+    term.grade({"al/a.ipynb": wrong, "bo/a.ipynb": wrong, "cy/a.ipynb": wrong})
+    term.override("al,1,2,1.5,", "bo,1,total,2.5,", "cy,1,2,2,")
+    assert "Needs a look: 0." in term.grade()
+    term.grade({f"{name}/a.ipynb": paper(why=None) for name in ("al", "bo", "cy")})
+    assert term.column() == {"al": "2.5", "bo": "2.5", "cy": "3"}
+    assert term.column("needs_a_look") == {"al": "low override", "bo": "low override", "cy": ""}
+    assert "sets exercise 2 to 1.5, but it earns 2." in term.read("summary.html")
+    assert "sets the total to 2.5, but it earns 3." in term.read("summary.html")
 
 
 def test_lateness(term, paper):
