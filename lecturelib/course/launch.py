@@ -9,7 +9,7 @@ import os
 import socket
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -23,27 +23,40 @@ _SEND_MILLISECONDS = 1_000
 def private_sockets() -> Iterator[dict[str, str]]:
     """Give a kernel manager's arguments for sockets in a folder of their own, in place of ports.
 
-    There are none on Windows, or where the temporary folder cannot hold a socket.
+    The connection file is in that folder too. Ports are used on Windows, and where no temporary
+    folder can hold a socket.
     """
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    parent = next(filter(_holds_sockets, (tempfile.gettempdir(), "/tmp")), None)
+    with tempfile.TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder:
         path = os.path.join(folder, "kernel")
-        # Jupyter numbers its own from 1.
-        yield {"transport": "ipc", "ip": path} if _can_bind(f"{path}-0") else {}
+        sockets = {"transport": "ipc", "ip": path} if parent else {}
+        yield {"connection_file": f"{path}.json", **sockets}
 
 
-def _can_bind(path: str) -> bool:
+def _holds_sockets(parent: str) -> bool:
     """Whether a socket can be there. The path may be too long, or on a disk that has none."""
     if sys.platform == "win32":
         return False
     try:
-        with socket.socket(socket.AF_UNIX) as trial:
-            trial.bind(path)
+        with (
+            tempfile.TemporaryDirectory(dir=parent) as folder,
+            socket.socket(socket.AF_UNIX) as trial,
+        ):
+            trial.bind(os.path.join(folder, "kernel-0"))
     except OSError:
         return False
     return True
 
 
-class _Manager(AsyncKernelManager):
+class Manager(AsyncKernelManager):
+    """Starts ``program``, if that is set, in place of ``python -m ipykernel_launcher``."""
+
+    program: Sequence[str] = ()
+
+    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
+        usual = super().format_kernel_cmd(extra_arguments)
+        return [*self.program, *usual[usual.index("-f") :]] if self.program else usual
+
     def client(self, **kwargs: Any) -> Any:
         client = super().client(**kwargs)
         client.context.sndtimeo = _SEND_MILLISECONDS  # for when ports must be used after all
@@ -51,9 +64,9 @@ class _Manager(AsyncKernelManager):
 
 
 @contextmanager
-def kernel_manager() -> Iterator[AsyncKernelManager]:
+def kernel_manager() -> Iterator[Manager]:
     """Give a manager for one kernel of the running Python, which the caller starts and ends."""
     # With no folders to search, "python3" is this interpreter, whatever kernels are installed.
     specs = KernelSpecManager(kernel_dirs=[])
     with private_sockets() as sockets:
-        yield _Manager(kernel_name="python3", kernel_spec_manager=specs, **sockets)
+        yield Manager(kernel_name="python3", kernel_spec_manager=specs, **sockets)

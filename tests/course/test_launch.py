@@ -8,10 +8,10 @@ import nbformat
 import pytest
 import zmq
 from jupyter_client.connect import LocalPortCache
-from jupyter_client.manager import KernelManager
 from nbval.kernel import CURRENT_ENV_KERNEL_NAME, start_new_kernel
 
-from lecturelib.course.grading import kernel
+from lecturelib.course import launch
+from lecturelib.course.grading import kernel, workspace
 from lecturelib.course.record import record
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has only ports")
@@ -35,10 +35,16 @@ def long_temporary_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / ("x" * 110)))
 
 
+@pytest.fixture
+def no_sockets(monkeypatch):
+    monkeypatch.setattr(launch, "_holds_sockets", lambda parent: False)
+
+
 def graded(folder):
     async def run():
-        async with kernel.start(folder, kernel.Limits()) as python:
-            return (await python.run("6 * 7")).outputs[0]["data"]["text/plain"]
+        with workspace.create(confined=False) as space:
+            async with kernel.start(space, kernel.Limits()) as python:
+                return (await python.run("6 * 7")).outputs[0]["data"]["text/plain"]
 
     return asyncio.run(run())
 
@@ -52,7 +58,7 @@ def recorded(folder):
 
 @posix
 @pytest.mark.parametrize("answer", [graded, recorded])
-def test_the_course_needs_no_port(tmp_path, ports_taken, answer):
+def test_the_course_needs_no_port(tmp_path, ports_taken, long_temporary_folder, answer):
     assert answer(tmp_path) == "42"
 
 
@@ -67,15 +73,15 @@ def test_nbval_needs_no_port(ports_taken):
 
 
 @pytest.mark.parametrize("answer", [graded, recorded])
-def test_ports_serve_where_a_socket_cannot(tmp_path, long_temporary_folder, answer):
+def test_ports_serve_where_a_socket_cannot(tmp_path, no_sockets, answer):
     assert answer(tmp_path) == "42"
 
 
 def test_a_taken_port_ends_the_start_so_that_grading_can_try_again(
-    tmp_path, long_temporary_folder, ports_taken, monkeypatch
+    tmp_path, no_sockets, ports_taken, monkeypatch
 ):
     # A kernel that is slow to start, as on a busy machine, has not yet died of the taken port.
     slow = [sys.executable, "-c", "import time; time.sleep(600)"]
-    monkeypatch.setattr(KernelManager, "format_kernel_cmd", lambda self, extra_arguments: slow)
+    monkeypatch.setattr(launch.Manager, "format_kernel_cmd", lambda self, extra_arguments: slow)
     with pytest.raises(kernel.KernelStartError, match="port"):
         graded(tmp_path)

@@ -10,7 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from lecturelib.course import material
-from lecturelib.course.grading import store
+from lecturelib.course.grading import confinement, store, workspace
 from lecturelib.course.grading.execute import Result, execute
 from lecturelib.course.grading.kernel import Limits
 from lecturelib.course.grading.restore import Step
@@ -27,19 +27,26 @@ def run_all(
 
     Each result is stored as soon as it is known, so an interrupted run loses only those under way.
     """
-    paths = {name: cache / f"{_key(steps, limits)}.json" for name, steps in programs.items()}
-    stored = {path: store.load(path) for path in paths.values()}
-    waiting = {path: name for name, path in paths.items() if stored[path] is None}
+    keys = {name: _key(steps, limits) for name, steps in programs.items()}
+    # What failed may have lacked a package, so its result holds only for the same packages.
+    packages = store.digest(ascii(workspace.packages(limits.hidden)).encode())
+
+    def path(key: str, sound: bool) -> Path:
+        return cache / (f"{key}.json" if sound else f"{key}-{packages}.json")
+
+    stored = {k: store.load(path(k, True)) or store.load(path(k, False)) for k in keys.values()}
+    waiting = {key: name for name, key in keys.items() if stored[key] is None}
     queue = iter(waiting.items())
 
     async def worker(bar: tqdm) -> None:
-        for path, name in queue:
+        for key, name in queue:
             try:
-                stored[path] = [asdict(result) for result in await execute(programs[name], limits)]
+                results = await execute(programs[name], limits)
             except Exception as error:  # whatever it is, it must not cost the others their marks
                 warn(f"{name} was not run: {error or type(error).__name__}")
             else:
-                store.save(path, stored[path])
+                stored[key] = [asdict(result) for result in results]
+                store.save(path(key, all(map(_is_sound, results))), stored[key])
             bar.update()
 
     async def pool(bar: tqdm) -> None:
@@ -48,6 +55,8 @@ def run_all(
                 group.create_task(worker(bar))
 
     if waiting:
+        if limits.confined:
+            confinement.require()
         # ZeroMQ needs the selector loop, which is not the default on Windows. On Ctrl-C the runner
         # cancels the workers, and each ends its kernel.
         with (
@@ -59,19 +68,22 @@ def run_all(
             except ExceptionGroup as group:  # a full disk, say
                 raise group.exceptions[0] from None
     results = {
-        name: [Result(**result) for result in stored[path]]
-        for name, path in paths.items()
-        if stored[path] is not None
+        name: [Result(**result) for result in stored[key]]
+        for name, key in keys.items()
+        if stored[key] is not None
     }
     return results, len(waiting)
+
+
+def _is_sound(result: Result) -> bool:
+    return not (result.fault or result.error or result.verdict == "failed")
 
 
 def _key(steps: Sequence[Step], limits: Limits) -> str:
     """Digest all that a result depends on: the code and checks, the limits, the library."""
     code = [(step.role, step.exercise, step.prelude, step.cell.source) for step in steps]
-    return store.digest(
-        ascii((code, float(limits.seconds), float(limits.megabytes), _library())).encode()
-    )
+    allowed = (float(limits.seconds), float(limits.megabytes), limits.confined)
+    return store.digest(ascii((code, allowed, _library())).encode())
 
 
 @functools.cache

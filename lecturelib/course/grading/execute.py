@@ -5,15 +5,12 @@ it are run again, and grading goes on from the next cell.
 """
 
 import ast
-import tempfile
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from lecturelib.course.checks import Verdict, read_verdict
-from lecturelib.course.grading import kernel
+from lecturelib.course.grading import confinement, kernel, workspace
 from lecturelib.course.grading.installs import without_installs
 from lecturelib.course.grading.kernel import Kernel, KernelStartError, Limits, Outcome
 from lecturelib.course.grading.notebook import picture
@@ -48,12 +45,14 @@ async def execute(
 
     A caller that may cancel the run gives an empty list as ``results``, which fills as cells end.
     """
+    if limits.confined:
+        confinement.require()
     run = _Run(steps, limits, [] if results is None else results)
     failures = 0
-    with tempfile.TemporaryDirectory(prefix="submission-", ignore_cleanup_errors=True) as folder:
+    with workspace.create(limits.confined, limits.hidden) as space:
         while len(run.results) < len(steps):
             try:
-                async with kernel.start(Path(folder), limits) as python:
+                async with kernel.start(space, limits) as python:
                     await run.until_fault(python)
             except KernelStartError:
                 failures += 1
@@ -82,7 +81,7 @@ class _Run:
             # The course's imports are slow on a cold disk, which is no fault of the student's.
             set_up = step.role == "given" and not step.exercise
             seconds = kernel.START_SECONDS if set_up else 0
-            began, source = time.monotonic(), without_installs(step.cell.source)
+            source = without_installs(step.cell.source)
             outcome = await python.run(step.prelude) if step.prelude else Outcome()
             if not (outcome.fault or outcome.error):
                 outcome = await python.run(source, seconds)
@@ -93,7 +92,7 @@ class _Run:
                 )
             self.results.append(_result(step, outcome))
             if step.role == "added":
-                self.spent += self.limits.seconds if outcome.fault else time.monotonic() - began
+                self.spent += self.limits.seconds if outcome.fault else outcome.seconds
             if step.role != "check":
                 self.replay.append((_definitions(source) if outcome.fault else source, seconds))
             if outcome.fault:

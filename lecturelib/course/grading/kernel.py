@@ -1,11 +1,11 @@
 """Run cells in a Jupyter kernel, under limits on time, memory and output."""
 
 import asyncio
-import os
 import subprocess
+import sys
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty
@@ -14,9 +14,10 @@ from typing import Any
 import psutil
 import zmq
 
-from lecturelib.course.checks import GRADING
-from lecturelib.course.grading import installs
+from lecturelib.course.grading import supervisor
 from lecturelib.course.grading.status import Status
+from lecturelib.course.grading.usage import Stopwatch, holds_more_than
+from lecturelib.course.grading.workspace import Workspace
 from lecturelib.course.launch import kernel_manager
 
 MAX_OUTPUT_BYTES = 10_000_000
@@ -24,10 +25,17 @@ _POLL_SECONDS = 0.05
 START_SECONDS = 120
 # A loop of short prints would take minutes to fill the limit, so each counts for at least this.
 _MESSAGE_BYTES, _LINE_BYTES = 1_000, 100
+# A cell that has not had its time after this many times its limit is left for the next run.
+_PATIENCE = 20
+_MAIN = Path(__file__).with_name("kernel_main.py").read_text(encoding="utf-8")
 
 
 class KernelStartError(Exception):
     """Python or the course's first cell did not start, through no fault of the submission."""
+
+
+class BusyMachineError(Exception):
+    """A cell was kept waiting for so long that it is not known whether it would have ended."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,8 @@ class Limits:
 
     seconds: float = 30
     megabytes: float = 2000
+    confined: bool = True
+    hidden: tuple[Path, ...] = ()  # unreadable, even if they lie among Python's own files
 
 
 @dataclass
@@ -46,27 +56,33 @@ class Outcome:
     error: str = ""  # the exception's type, from the kernel's reply and not from what was shown
     message: str = ""
     outputs: list[dict[str, Any]] = field(default_factory=list)
+    seconds: float = 0
 
 
 class Kernel:
     """One Python process. After a fault it is of no further use."""
 
-    def __init__(self, client: Any, process: psutil.Process, limits: Limits) -> None:
-        self._client, self._process, self._limits = client, process, limits
-        self.family = {process}  # remembered, because a dead kernel no longer has children
+    def __init__(self, client: Any, supervisor: psutil.Process, limits: Limits) -> None:
+        self._client, self._supervisor, self._limits = client, supervisor, limits
+        # Remembered, because only on Linux does the supervisor adopt a process whose parent ends.
+        self._family: set[psutil.Process] = set()
         self._next_census = 0.0
 
     async def run(self, source: str, seconds: float = 0) -> Outcome:
         """Run one cell, and return at its end or at the first limit that it passes."""
         client, outcome = self._client, Outcome()
+        stopwatch, seconds = Stopwatch(self._family), max(seconds, self._limits.seconds)
         # Input is allowed so that a request for it shows here, even if the cell catches errors.
         request = client.execute(source, allow_stdin=True, stop_on_error=False)
-        deadline = time.monotonic() + max(seconds, self._limits.seconds)
         next_look, size, idle, reply = 0.0, 0, False, None
         while reply is None:
             if time.monotonic() >= next_look:
-                if fault := await self._fault(deadline):
+                if fault := await self._fault(stopwatch):
                     return Outcome(fault)
+                if stopwatch.used > seconds:
+                    return Outcome(Status.TIMEOUT)
+                if stopwatch.watched > _PATIENCE * seconds:
+                    raise BusyMachineError("the machine was too busy. Run this command again")
                 next_look = time.monotonic() + _POLL_SECONDS
             channel = client.shell_channel if idle else client.iopub_channel
             try:
@@ -93,38 +109,44 @@ class Kernel:
         if outcome.error.endswith("MemoryError"):
             return Outcome(Status.MEMORY)
         # Look once more, or the next cell would be blamed for what this one left behind.
-        return Outcome(fault) if (fault := await self._fault(float("inf"))) else outcome
+        if fault := await self._fault(stopwatch):
+            return Outcome(fault)
+        outcome.seconds = stopwatch.used
+        return outcome
 
-    async def _fault(self, deadline: float) -> Status | None:
-        used = 0
+    async def _fault(self, stopwatch: Stopwatch) -> Status | None:
         try:
-            if self._process.status() == psutil.STATUS_ZOMBIE:
+            if self._supervisor.status() == psutil.STATUS_ZOMBIE:  # it ends with the kernel
                 return Status.DEAD_KERNEL
             if time.monotonic() > self._next_census:  # it reads the whole process table
-                self.family.update(self._process.children(recursive=True))
+                self._family = {process for process in self._family if process.is_running()}
+                self._family.update(self._supervisor.children(recursive=True))
                 self._next_census = time.monotonic() + 10 * _POLL_SECONDS
         except psutil.NoSuchProcess:
             return Status.DEAD_KERNEL
-        for process in self.family:
-            with suppress(psutil.Error):
-                used += process.memory_info().rss
-        if used > self._limits.megabytes * 1e6:
+        stopwatch.look(self._family)
+        if holds_more_than(self._limits.megabytes, self._family):
             return Status.MEMORY
-        if await self._client.stdin_channel.msg_ready():
-            return Status.INPUT
-        return Status.TIMEOUT if time.monotonic() > deadline else None
+        return Status.INPUT if await self._client.stdin_channel.msg_ready() else None
+
+    def end(self) -> None:
+        """Kill the kernel, and all that it has started."""
+        supervisor.end_descendants(self._supervisor)
+        supervisor.kill(self._family)
 
 
 @asynccontextmanager
-async def start(folder: Path, limits: Limits) -> AsyncIterator[Kernel]:
-    """Start this environment's Python in ``folder``; end it and its children on the way out."""
+async def start(space: Workspace, limits: Limits) -> AsyncIterator[Kernel]:
+    """Start this environment's Python in ``space``; end it and its children on the way out."""
     with kernel_manager() as manager:
         client = kernel = None
+        sockets = Path(manager.connection_file).parent
+        manager.program = [*space.command(sockets), sys.executable, "-P", "-c", _MAIN]
         try:
             try:
                 await manager.start_kernel(
-                    cwd=str(folder),
-                    env=_environment(folder),
+                    cwd=str(space.folder),
+                    env=space.environment(),
                     extra_arguments=["--HistoryManager.enabled=False"],
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
@@ -138,11 +160,13 @@ async def start(folder: Path, limits: Limits) -> AsyncIterator[Kernel]:
                 raise KernelStartError("another program took the kernel's port") from error
             except (OSError, RuntimeError, psutil.Error) as error:
                 raise KernelStartError(str(error)) from error
+            if manager.transport == "ipc":
+                # The other sockets ask for a key. This one would tell any listener the outputs.
+                Path(f"{manager.ip}-{manager.iopub_port}").unlink()
             yield kernel
         finally:
-            for process in kernel.family if kernel else ():
-                with suppress(psutil.Error):
-                    process.kill()
+            if kernel:
+                kernel.end()
             if client:
                 client.stop_channels()
             if manager.has_kernel:
@@ -151,17 +175,3 @@ async def start(folder: Path, limits: Limits) -> AsyncIterator[Kernel]:
 
 def _lines(content: dict[str, Any]) -> int:
     return str(content.get("text", "")).count("\n")
-
-
-def _environment(folder: Path) -> dict[str, str]:
-    """Give each kernel one core, the same hashes, and none of the instructor's IPython set-up."""
-    threads = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT")
-    dropped = {"MPLBACKEND", "PYTHONSTARTUP", "PWD", "OLDPWD"}
-    return {
-        **{name: value for name, value in os.environ.items() if name not in dropped},
-        **dict.fromkeys(threads, "1"),
-        **installs.ENVIRONMENT,
-        "PYTHONHASHSEED": "0",
-        GRADING: "1",
-        "IPYTHONDIR": str(folder / ".ipython"),
-    }

@@ -5,27 +5,28 @@ feedback is one small file that works wherever it is sent.
 """
 
 import atexit
-import functools
+import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from importlib.util import find_spec
 from pathlib import Path
-
-from py_mini_racer import JSEvalException, MiniRacer
+from typing import Any
 
 from lecturelib.course import publishing
 from lecturelib.course.grading import store
 
-if not find_spec(publishing.MATHJAX_PACKAGE):  # now, and not after an hour of grading
-    raise ModuleNotFoundError(name=publishing.MATHJAX_PACKAGE)
+for _needed in ("py_mini_racer", publishing.MATHJAX_PACKAGE):
+    if not find_spec(_needed):  # now, and not after an hour of grading
+        raise ModuleNotFoundError(name=_needed)
 
 _PARTS = (
     *("loader", "core", "input/tex-full", "output/svg", "output/svg/fonts/tex"),
     *("adaptors/liteDOM", "ui/safe"),
 )
-_SECONDS = 30
 _SYMBOL = re.compile(r'<use [^>]*href="#([^"]+)"')
 # \color and \unicode copy their arguments into the picture's style.
 _REFUSED = re.compile(r'data-mml-node="merror"|url\(|style="font-family')
@@ -34,13 +35,23 @@ _cache: ContextVar[Path | None] = ContextVar("cache", default=None)
 
 
 @contextmanager
-def cached_in(folder: Path) -> Iterator[None]:
-    """Keep what is typeset in ``folder``: a large class writes thousands of formulas."""
+def cached_in(folder: Path, warn: Callable[[str], None] = print) -> Iterator[None]:
+    """Keep what is typeset in ``folder``: a large class writes thousands of formulas.
+
+    ``warn`` is called at the end if MathJax failed. Such a failure is not kept.
+    """
+    _engine.failed = _engine.cannot_start = False
     token = _cache.set(folder)
     try:
         yield
     finally:
         _cache.reset(token)
+    if _engine.failed:
+        warn(
+            "MathJax could not run, so some formulas are shown as they were typed. No grade is "
+            "affected. A limit on memory, such as `ulimit -v`, is the usual cause: lift it, and "
+            "run this command again."
+        )
 
 
 def typeset(formulas: list[tuple[str, bool]]) -> list[str]:
@@ -53,13 +64,12 @@ def typeset(formulas: list[tuple[str, bool]]) -> list[str]:
     folder = _cache.get()
     path = folder and folder / f"{store.digest(ascii(formulas).encode())}.json"
     if not (drawn := path and store.load(path)):
-        try:
-            pictures = _engine().call("typeset", formulas, timeout_sec=_SECONDS)
-        except JSEvalException:  # the time limit
-            return [""] * len(formulas)
-        used = set(_SYMBOL.findall("".join(pictures)))
+        pictures = _engine.call("typeset", formulas)
+        used = set(_SYMBOL.findall("".join(pictures or [])))
         if used - _outlines.keys():
-            _outlines.update(_engine().call("glyphs"))
+            _outlines.update(_engine.call("glyphs") or {})
+        if pictures is None or used - _outlines.keys():
+            return [""] * len(formulas)
         drawn = {"pictures": pictures, "outlines": {name: _outlines[name] for name in used}}
         if path:
             store.save(path, drawn)
@@ -73,12 +83,55 @@ def outlines(page: str) -> str:
     return f'<svg style="display: none"><defs>{paths}</defs></svg>' if paths else ""
 
 
-@functools.cache
-def _engine() -> MiniRacer:
-    engine = MiniRacer()
-    atexit.register(engine.close)
-    engine.eval("var MathJax = {loader: {require() {}}};")  # every part is loaded below
-    parts = [publishing.mathjax().parent / f"{part}.js" for part in _PARTS]
-    for path in (*parts, Path(__file__).with_suffix(".js")):
-        engine.eval(path.read_text(encoding="utf-8"))
-    return engine
+class _Engine:
+    """The process that runs MathJax. Whatever happens to it, a call returns."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self.failed = self.cannot_start = False
+
+    def call(self, function: str, *arguments: Any) -> Any:
+        """Return what a function of typeset.js gives, or None if it could not be run."""
+        with suppress(OSError, ValueError):
+            if process := self._process or self._start():
+                assert process.stdin and process.stdout
+                process.stdin.write(json.dumps([function, *arguments]).encode() + b"\n")
+                process.stdin.flush()
+                if (answer := json.loads(process.stdout.readline())) is not None:
+                    return answer
+        self.close()  # the next call starts afresh, so one student's formula costs no other's
+        self.failed = True
+        return None
+
+    def _start(self) -> subprocess.Popen[bytes] | None:
+        if self.cannot_start:
+            return None
+        self.cannot_start = True
+        here = Path(__file__)
+        scripts = [publishing.mathjax().parent / f"{part}.js" for part in _PARTS]
+        self._process = process = subprocess.Popen(
+            [
+                sys.executable,
+                "-P",
+                here.with_name("typesetter.py"),
+                *scripts,
+                here.with_suffix(".js"),
+            ],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        assert process.stdout
+        self.cannot_start = not process.stdout.readline()
+        return process
+
+    def close(self) -> None:
+        """End the process, if there is one."""
+        if self._process:
+            with suppress(OSError), self._process:
+                self._process.kill()
+        self._process = None
+
+
+_engine = _Engine()
+atexit.register(_engine.close)

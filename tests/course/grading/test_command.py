@@ -5,10 +5,8 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from dataclasses import replace
 
-import psutil
 import pytest
 
 from lecturelib.course import CourseError, cli
@@ -18,6 +16,7 @@ from lecturelib.course.grading.kernel import Limits
 from lecturelib.course.grading.notebook import read_notebook
 from lecturelib.course.grading.restore import Master
 from lecturelib.course.grading.scores import program
+from tests.course.grading.processes import descendants_once_asleep, is_alive
 
 LIMITS = Limits(seconds=4, megabytes=400)
 ODD_NAME = "=1+1, Zoë & co"
@@ -53,7 +52,7 @@ def graded(tmp_path_factory, assignments, paper, lay_out):
     cheat = paper(double=FORGED, triple="def triple(x): return 0").add("double-check", REBOUND)
     cheat["triple-check"].update(source="pass", outputs=[{"output_type": "stream", "text": "Ok"}])
     warns = "import warnings\ndef double(x):\n    warnings.warn('old')\n    return x + x"
-    alone = "import os\ndef triple(x):\n    return 3 * x * (os.listdir() == ['.ipython'])"
+    alone = "import os\ndef triple(x):\n    return 3 * x * (os.listdir() == [])"
     papers = {
         "strong": paper(double=warns, triple=alone),
         ODD_NAME: paper(double=warns, triple=alone, why="<script>alert(1)</script>"),
@@ -189,6 +188,7 @@ def test_a_changed_check_limit_or_library_is_run_again(assignments, paper, monke
     assert key(why="Other words.") == before
     assert key(replace(assignments[0], exercises=(harder, *rest))) != before
     assert key(limits=Limits(seconds=9, megabytes=400)) != before
+    assert key(limits=replace(LIMITS, confined=False)) != before
     monkeypatch.setattr(batch, "_library", lambda: "mended")
     assert key() != before
 
@@ -202,11 +202,8 @@ def test_out_may_not_be_among_the_submissions(tmp_path, assignments):
 def test_ctrl_c_ends_the_kernels_and_the_next_run_picks_up(
     course, tmp_path, paper, lay_out, monkeypatch, capsys
 ):
-    flag = tmp_path / "kernel.pid"
-    hangs_once = (
-        f"import os, pathlib, time\nflag = pathlib.Path({str(flag)!r})\nif not flag.exists():\n"
-        "    flag.write_text(str(os.getpid()))\n    time.sleep(600)"
-    )
+    again = tmp_path / "again"  # a confined kernel can see that a file exists
+    hangs_once = f"import os\nif not os.path.exists({str(again)!r}):\n    os.system('sleep 600')"
     lay_out(
         tmp_path, {"in/al/a.ipynb": paper(), "in/bo/a.ipynb": paper().add("double", hangs_once)}
     )
@@ -219,14 +216,14 @@ def test_ctrl_c_ends_the_kernels_and_the_next_run_picks_up(
     )
     command = [sys.executable, "-P", "-c", main, *arguments]
     with subprocess.Popen(command, cwd=course, stderr=subprocess.PIPE) as process:
-        while process.poll() is None and not (flag.exists() and flag.stat().st_size):
-            time.sleep(0.05)
+        started = descendants_once_asleep(process.pid)
         process.send_signal(signal.SIGINT)
         complaint = process.communicate()[1]
     assert process.returncode == 130
     assert b"Traceback" not in complaint
-    assert not psutil.pid_exists(int(flag.read_text(encoding="utf-8")))
+    assert not any(map(is_alive, started))
 
+    again.touch()
     monkeypatch.chdir(course)
     assert cli.main(arguments) == 0
     assert "Notebooks: 2, of which 1 ran now" in capsys.readouterr().out

@@ -1,8 +1,6 @@
 """No mark changes in silence. In the tiny course, the checks give 3 points and the essay 4."""
 
 import random
-import sys
-import zipfile
 
 import nbformat
 import pytest
@@ -241,18 +239,3 @@ def test_installs_missing_imports_and_partial_credit_in_a_real_kernel(real_term,
     assert "Partly right" in real_term.read("feedback/al.html")
     assert "Needs a look: 1 (missing import: 1)." in printed
     assert "absent_package (not installed)" in real_term.read("summary.html")
-
-
-def test_an_install_through_subprocess_installs_nothing(real_term, paper):
-    pytest.importorskip("pip")
-    wheel, target = real_term.folder / "x-1-py3-none-any.whl", real_term.folder / "packages"
-    with zipfile.ZipFile(wheel, "w") as archive:
-        archive.writestr("x.py", "")
-        archive.writestr("x-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: x\nVersion: 1\n")
-        archive.writestr("x-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-        archive.writestr("x-1.dist-info/RECORD", "")
-    command = [sys.executable, "-m", "pip", "install", "--target", str(target), str(wheel)]
-    answer = f"import subprocess\nsubprocess.check_call({command!r})\ndef double(x): return 2 * x"
-    real_term.grade({"al/a.ipynb": paper(double=answer)}, "--timeout", "120")
-    assert real_term.column() == {"al": "3"}
-    assert not (target / "x.py").exists()
