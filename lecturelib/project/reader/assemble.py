@@ -1,14 +1,13 @@
 """From named columns to features and labels: for a first file, and for a second one like it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lecturelib.project.reader import non_features
-from lecturelib.project.reader.conversion import Converter, as_words
+from lecturelib.project.reader.conversion import Converter, are_numbers, as_words
 from lecturelib.project.reader.delimited import Column
 from lecturelib.project.reader.grid import Grid
 from lecturelib.project.reader.header import distinct_names, key, position
@@ -20,20 +19,22 @@ _CODES = (-9999, -999)  # often typed for "not measured"
 
 
 def first_table(
-    grid: Grid, convert: Converter, label: Any, chosen: dict[str, list], nominal: Iterable[int] = ()
+    grid: Grid, convert: Converter, label: Any, chosen: dict[str, list], declared: dict[int, str]
 ) -> Table:
     """Decide what each column is.
 
-    ``chosen`` holds the caller's numbers, categories and drop, and ``nominal`` the positions of
-    the columns that the file itself declares to be categories.
+    ``chosen`` holds the caller's numbers, categories and drop, and ``declared`` what the file
+    itself says of its columns, as in `arff.Declared.kinds`.
     """
     names, notes = distinct_names(grid.names), convert.notes
     spelled = [old or new for old, new in zip(grid.names, names, strict=True)]
     if renamed := [new for old, new in zip(spelled, names, strict=True) if old != new]:
         notes.append(f"Some names come twice, so called the later columns {listed(renamed)}.")
     target, told = position(label, spelled, "label"), _told(chosen, names)
-    as_text = told.get(target) == "categories"
-    told = dict.fromkeys(nominal, "categories") | told
+    as_text = told.get(target) == "categories" or (
+        target in declared and not are_numbers(as_words(grid.columns[target]), convert.missing)
+    )
+    told = declared | told
     y, present = convert.labels(names[target], grid.columns[target], as_text, ())
     if not present.any():
         raise ValueError(f"The label column {names[target]!r} is empty. Choose another (label=).")
@@ -100,13 +101,15 @@ def _feature(
         return "as asked"
     if told == "categories":
         return convert.categories(name, column)
+    if told not in (None, "numbers", "text"):
+        return str(told)
     if (
-        not told
+        told != "numbers"
         and isinstance(column, TextColumn)
         and (why := non_features.judge_text(heading, column))
     ):
         return why
-    values = convert.numbers(name, column, insist=bool(told))
+    values = None if told == "text" else convert.numbers(name, column, insist=bool(told))
     if values is None:
         words = as_words(column).without(convert.missing)
         return non_features.judge_categories(heading, words) or convert.categories(name, column)

@@ -30,7 +30,7 @@ class Converter:
     decimal: str | None
     likely: str | None
     missing: list[str]
-    exact: bool
+    exact: bool | None
     notes: list[str]
     certain: Collection[str] = ()
     units: dict[str, str] = field(default_factory=dict)
@@ -111,6 +111,13 @@ class Converter:
     def categories(self, name: str, column: Column, known: Collection[str] = ()) -> TextColumn:
         """The column as text, with one spelling of each value and "" for a missing one."""
         words = as_words(column).without(self.missing)
+        if self.exact is None and (rivals := words.rival_spellings()):
+            spellings = ", ".join(f"{word!r} in {counted(n, 'row')}" for word, n in rivals[:6])
+            raise ValueError(
+                f"The column {name!r} has {spellings}. These differ only in upper and lower case, "
+                "and are too common to be taken for typing errors. Set exact=True if they are "
+                "different values, or exact=False if they are one value."
+            )
         if not self.exact:
             words, changes = words.merged(known)
             if changes:
@@ -165,6 +172,13 @@ def _is_text(words: TextColumn, number: np.ndarray, stray: np.ndarray) -> bool:
         return True
     grades = all(re.search(r"\d", words.distinct[i]) for i in np.flatnonzero(stray)[:12])
     return grades and len(counts) <= 12 and share > 0.05 and counts[stray].min() > 2  # 1, 2, 3+
+
+
+def are_numbers(words: TextColumn, missing: list[str]) -> bool:
+    """Whether each word is a different number, so that reading them as numbers loses nothing."""
+    filled = list(filter(None, words.without(missing).distinct))
+    values = {numerals.parse(word, ".")[0] for word in filled}
+    return all(map(_NUMERAL.fullmatch, filled)) and len(values) == len(filled)
 
 
 def as_words(column: Column) -> TextColumn:

@@ -11,7 +11,12 @@ import numpy as np
 
 from lecturelib.project.reader import non_features, numerals
 from lecturelib.project.reader.delimited import Column, Delimited
-from lecturelib.project.reader.header import distinct_names, find_header, matches
+from lecturelib.project.reader.header import (
+    distinct_names,
+    find_header,
+    matches,
+    refuse_orange_header,
+)
 from lecturelib.project.reader.phrases import counted, listed, on_lines
 from lecturelib.project.reader.text_column import TextColumn
 
@@ -49,6 +54,8 @@ def read_grid(
     when it is given their names.
     """
     head = {line: row for line, row in text.head.items() if line not in (skip_lines or ())}
+    if skip_lines is None:
+        refuse_orange_header(head)
     line, start = _locate(head, header, expected)
     if titles := [n for n in head if n < (line or start)]:
         notes.append(f"Skipped {on_lines(np.array(titles))}, above the table (header=).")
@@ -88,7 +95,10 @@ def read_grid(
     columns += [np.full(len(widths), np.nan)] * (len(names) - len(columns))
     grid = Grid(names, columns, text.lines[text.lines >= start], bool(line), decimal)
     _drop_other_lines(grid, skip_lines, notes)
-    _check_widths(grid, text.widths[np.searchsorted(text.lines, grid.lines)], width, notes)
+    widths = text.widths[np.searchsorted(text.lines, grid.lines)]
+    if text.separator == " ":
+        _refuse_short_lines(grid, widths)
+    _check_widths(grid, widths, width, notes)
     kept = [j for j, name in enumerate(names) if name or _filled(grid.columns[j]).any()]
     if len(kept) < len(columns):
         notes.append(f"Ignored {counted(len(columns) - len(kept), 'empty column')} with no name.")
@@ -171,6 +181,18 @@ def _not_data(grid: Grid, filled: np.ndarray) -> np.ndarray:
             break
         other[i] = True
     return other
+
+
+def _refuse_short_lines(grid: Grid, widths: np.ndarray) -> None:
+    """Between spaces an empty cell leaves no trace, and the values after it would move left."""
+    if (short := widths < len(grid.names)).any():
+        lines = grid.lines[short].tolist()
+        raise ValueError(
+            f"Line {lines[0]} has {counted(int(widths[short][0]), 'value')} for {len(grid.names)} "
+            'columns, and spaces do not show which cell is empty. Write "" in each empty cell, '
+            'and put a name that has a space in "quotes". Or leave such lines out with '
+            f"skip_lines=[{listed(lines[:20], 20)}]."
+        )
 
 
 def _check_widths(grid: Grid, widths: np.ndarray, usual: int, notes: list[str]) -> None:

@@ -12,6 +12,29 @@ from lecturelib.project.reader.numerals import is_number
 from lecturelib.project.reader.phrases import listed
 from lecturelib.project.reader.text_column import MISSING, fold
 
+# Orange gives a discrete column's type as d or as the list of its values.
+_ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|time|text")
+_ORANGE_ROLE = re.compile(r"(\b(class|meta|ignore|weight|[cmiw]|\S+=\S*) ?)*")
+
+
+def refuse_orange_header(head: Head) -> None:
+    """Stop at Orange's lines of types and roles, which would pass for two rows of data."""
+    line = min(head, default=0) + 1
+    types, roles = head.get(line, []), head.get(line + 1, [])
+    typed = [bool(_ORANGE_TYPE.fullmatch(cell)) for cell in types if cell and " " not in cell]
+    if not all(typed) or not all(map(_ORANGE_ROLE.fullmatch, roles)):
+        return
+    # Single letters could be categories, but then they would come again further down.
+    below = [row for n, row in head.items() if n > line + 1]
+    recurs = any(cell == other for row in below for cell, other in zip(types, row, strict=False))
+    if "class" in roles or (typed and below and not recurs and not (roles and all(roles))):
+        raise ValueError(
+            f"Line {line} ({listed(types)}) and the next look like the types and roles in a header "
+            f"of Orange's. If so, set skip_lines=[{line}, {line + 1}], and name any column of "
+            "codes in categories= and any meta column in drop=. If they are data, set "
+            "skip_lines=[]."
+        )
+
 
 def find_header(head: Head, expected: Collection[str]) -> tuple[int | None, int]:
     """The line of the header, if there is one, and the first line after the titles and header.

@@ -19,18 +19,21 @@ MOST_FEATURES = 5_000_000
 
 # A row of a table, such as 12:30,5,cat, has separators where no label or value could.
 _ROW = re.compile(rb"\s*([^\s,;:|]+(,\d+)*\s+)?(qid:\d+\s+)?(\d+:[^\s,;:|]+(,\d+)?(\s+|$))+")
+_NO_SERIAL = re.compile(rb"\s0:\?(?!\S)")
 
 
 def _content(line: bytes) -> bytes:
     return line.partition(b"#")[0].strip()
 
 
-def is_libsvm(text: bytes) -> bool:
+def is_libsvm(text: bytes, skip_lines: set[int]) -> bool:
     """Whether most of the first lines have index:value pairs, and none looks like a header."""
-    lines = list(islice(filter(None, map(_content, io.BytesIO(text))), 50))
+    kept = (_content(line) for n, line in enumerate(io.BytesIO(text), 1) if n not in skip_lines)
+    lines = list(islice(filter(None, kept), 50))
     rows = [line[:2000] for line in lines if len(line.split(None, 1)) > 1 or b":" in line]
     fits = [bool(_ROW.fullmatch(b" ".join(row.split()[:20]))) for row in rows]
-    return bool(rows) and b":" in rows[0] and 2 * sum(fits) > len(fits)
+    # A first line of sizes, such as "36 5 2", is no header: it is refused later, by its number.
+    return bool(rows) and bool(re.search(rb":|^[\d\s]+$", rows[0])) and 2 * sum(fits) > len(fits)
 
 
 def read_libsvm(text: bytes, skip_lines: set[int], like: Schema | None, notes: list[str]) -> Table:
@@ -43,12 +46,17 @@ def read_libsvm(text: bytes, skip_lines: set[int], like: Schema | None, notes: l
     labelled = like is None or not all(b":" in row.split(None, 1)[0] for row in rows.values())
     if not labelled:
         rows = {n: b"0 " + row for n, row in rows.items()}
+    # A test row of a precomputed kernel needs no serial number, and may have ? in its place.
+    unnumbered = {n: _NO_SERIAL.sub(b"", row) for n, row in rows.items() if b"0:?" in row}
+    rows |= unnumbered
     X, y = _parse(list(rows.values()), list(rows))
     notes.append("Read LIBSVM's format: the label comes first, and a feature left out is 0.")
     identifiers = pd.DataFrame(index=pd.Index(list(rows), name="line"))
     first, last = like.indices if like else (int(0 not in X.indices), X.shape[1] - 1)
     if (like is None or first == 1) and (serial := _serial_numbers(X)) is not None:
-        identifiers["serial number"], first = serial.astype(str), 1
+        identifiers["serial number"] = serial.astype(str)
+    if len(identifiers.columns) or (unnumbered and (like is None or first == 1)):
+        first = 1
         notes.append(
             "This is LIBSVM's precomputed form, so set aside the serial number at index 0. "
             "Feature j is the kernel's value with training row j: see kernel='precomputed'."

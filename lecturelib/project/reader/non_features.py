@@ -8,6 +8,7 @@ from lecturelib.project.reader.text_column import MISSING, TextColumn
 
 MOST_CATEGORIES = 100
 IDENTIFIER = "an identifier"
+DATES = "dates or times"
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[-+]\d\d:?\d\d)?"
@@ -42,7 +43,7 @@ def judge_text(name: str, words: TextColumn) -> str | None:
     """Why this text is no feature, whether or not some of it reads as numbers."""
     distinct = _filled(words)[0][:200]
     if 2 * sum(bool(_DATE.fullmatch(word)) for word in distinct) > len(distinct):
-        return "dates or times"
+        return DATES
     fractions = any(re.fullmatch(r"-?\d+[.,]\d+", word) for word in distinct)
     return IDENTIFIER if _is_named_id(name) and not fractions else None
 
@@ -75,7 +76,7 @@ def judge_numbers(name: str, values: np.ndarray, first: bool) -> str | None:
     if _is_named_id(name):
         return IDENTIFIER
     if {"date", "timestamp"} & set(tokens) and values.min() > 10_000:
-        return "dates or times"
+        return DATES
     if first and values[0] in (0, 1) and (len(values) >= 20 or not name):
         steps = np.diff(values)
         if (steps > 0).all() and 10 * (steps == 1).sum() >= 9 * len(steps):

@@ -44,7 +44,8 @@ class Schema:
     categories: dict[str, list[str]] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
-    exact: bool = False
+    # Earlier releases stored False for the default. The categories show any difference it makes.
+    exact: bool | None = field(default=None, compare=False)
     indices: list[int] = field(default_factory=list)
     # A model saved in format 1 lacks these two, and must still accept the file it was fitted on.
     decimal: str | None = field(default=None, compare=False)

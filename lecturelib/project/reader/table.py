@@ -1,11 +1,12 @@
 """The reader of your own files."""
 
+import inspect
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Never
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from lecturelib.project.reader import arff, assemble, libsvm, source, workbook
 from lecturelib.project.reader.conversion import Converter
 from lecturelib.project.reader.delimited import Delimited
 from lecturelib.project.reader.grid import read_grid
+from lecturelib.project.reader.phrases import listed
 from lecturelib.project.reader.schema import Schema, Table
 from lecturelib.project.reader.text_column import tidy
 
@@ -27,7 +29,7 @@ def read_table(
     categories: Columns = (),
     drop: Columns = (),
     missing: str | float | Iterable[str | float] = (),
-    exact: bool = False,
+    exact: bool | None = None,
     header: int | bool | str | None = "guess",
     skip_lines: int | Iterable[int] | None = None,
     separator: str | None = None,
@@ -35,6 +37,7 @@ def read_table(
     encoding: str | None = None,
     sheet: str | int | None = None,
     like: Schema | Table | None = None,
+    **unknown: Never,
 ) -> Table:
     """Read a CSV or TSV file, a workbook (.xlsx, .xls, .ods), or an ARFF or LIBSVM file.
 
@@ -47,14 +50,17 @@ def read_table(
     path : str or path
     label : str or int
         The column to predict: its name, or its position (0 is the first, -1 the last).
-        A LIBSVM file needs none, and for an ARFF file the default is the last column.
+        A LIBSVM file needs none, and for an ARFF file the default is its declared output, or
+        else its last column.
     numbers, categories, drop : list of names or positions
         Columns to read as numbers, to read as categories, and to leave out.
     missing : list
         More words or numbers that mean "no value", in any column. The usual ones (NA, ?, …)
         are known, but count only among numbers.
     exact : bool
-        Keep apart labels and categories that differ only in case, inner spaces or a full stop.
+        True keeps apart labels and categories that differ only in case, inner spaces or a full
+        stop, and False merges them. The default merges them too, but stops if spellings that
+        differ in case are each common.
     header : int or False
         The line that names the columns, counting from 1, or False if none does.
     skip_lines : list of int
@@ -84,6 +90,12 @@ def read_table(
     >>> data.feature_names[2:4], data.y[:2].tolist()
     (['Species=Gentoo', 'Bill length (mm)'], ['male', 'female'])
     """
+    if unknown:
+        options = list(inspect.signature(read_table).parameters)[1:-1]
+        raise TypeError(
+            f"There is no option {listed(unknown)} for reading a file. "
+            f"The options are {listed(options, len(options))}."
+        )
     path, notes = Path(path).expanduser(), list[str]()
     schema = like.schema if isinstance(like, Table) else like
     chosen = {"numbers": _list(numbers), "categories": _list(categories), "drop": _list(drop)}
@@ -99,13 +111,17 @@ def read_table(
             text, separator = workbook.sheet_as_csv(text, sheet, notes, certain), ","
         else:
             text = source.as_utf8(text, encoding, notes)
-        nominal: list[int] = []
+        if schema and (schema.exact or exact is None):
+            exact = schema.exact
+        kinds: dict[int, str] = {}
         if arff.is_arff(text):
-            text, header, nominal = arff.as_csv(text)
+            text, declared = arff.as_csv(text)
+            header, kinds = declared.header, declared.kinds
             separator, decimal, skipped = ",", ".", skipped or set()
-            label = -1 if label is None else label
+            label = declared.label() if label is None and not schema else label
+            exact = True if exact is None else exact
             notes.append("Read the ARFF format: nominal attributes are categories, and ? is a gap.")
-        is_sparse = separator is None and libsvm.is_libsvm(text)
+        is_sparse = separator is None and libsvm.is_libsvm(text, skipped or set())
         if schema and is_sparse != bool(schema.indices):
             raise ValueError("Only one of the two files is in LIBSVM's format. Save both alike.")
         if is_sparse:
@@ -119,10 +135,10 @@ def read_table(
         if schema:
             expected = [schema.label, *schema.features]
             as_text: Any = partial(assemble.second_text, schema)
-            gaps, exact = [*schema.missing, *gaps], exact or schema.exact
+            gaps = [*schema.missing, *gaps]
         else:
             expected = [label] if isinstance(label, str) else []
-            as_text = [label, *chosen["categories"], *nominal]
+            as_text = [label, *chosen["categories"], *kinds]
         rows = Delimited(text, separator, notes)
         likely = _likely_decimal(rows.separator, schema)
         grid = read_grid(
@@ -143,7 +159,7 @@ def read_table(
         convert.workbook = is_workbook
         if schema:
             return replace(assemble.second_table(grid, convert, schema), path=path)
-        return replace(assemble.first_table(grid, convert, label, chosen, nominal), path=path)
+        return replace(assemble.first_table(grid, convert, label, chosen, kinds), path=path)
     except ValueError as error:
         raise ValueError(f"Cannot read {path.name}. {error}") from None
 

@@ -1,6 +1,7 @@
 """Columns of text, and the words that stand for a missing value."""
 
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -25,7 +26,11 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """What two spellings share if they differ only in case, spaces, width or a full stop."""
-    key = tidy(text).translate(HALF_WIDTH).casefold().replace(" ", "")
+    return _bare(text).casefold()
+
+
+def _bare(text: str) -> str:
+    key = tidy(text).translate(HALF_WIDTH).replace(" ", "")
     return key[:-1] if key[-1:] == "." and key[-2:-1].isalpha() else key
 
 
@@ -67,6 +72,20 @@ class TextColumn:
         if not gone:
             return self
         return self.respelled(["" if word.casefold() in gone else word for word in self.distinct])
+
+    def rival_spellings(self) -> list[tuple[str, int]]:
+        """The spellings of a word that differ in case, with their counts, if the odd are common.
+
+        They are rare if they fill at most a tenth of that word's rows, or one of three or more.
+        """
+        spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        for word, count in zip(self.distinct, self.counts().tolist(), strict=True):
+            spellings[fold(word)][_bare(word)] += count
+        for counts in spellings.values():
+            usual = max(counts.values())
+            if counts.total() - usual > max(counts.total() / 10, usual > 1):
+                return counts.most_common()
+        return []
 
     def merged(self, known: Iterable[str] = ()) -> tuple["TextColumn", dict[str, str]]:
         """The column with each word in its known or commonest spelling, and the changes."""

@@ -4,10 +4,12 @@ import io
 import re
 import zipfile
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from lecturelib.project.reader import source
+from lecturelib.project.reader import merged_cells, source
+from lecturelib.project.reader.phrases import counted
 from lecturelib.text import csv_text
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
@@ -31,14 +33,21 @@ def sheet_as_csv(
             _check_unpacked_size(raw)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         name = _choose(book, sheet)
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-    except (CalamineError, zipfile.BadZipFile):
+        cells = book.get_sheet_by_name(name)
+        rows = cells.to_python(skip_empty_area=False)
+        ranges = cells.merged_cell_ranges
+        filled = merged_cells.fill(
+            rows, merged_cells.in_ods(raw, name) if ranges is None else ranges
+        )
+    except (CalamineError, zipfile.BadZipFile, ParseError):
         raise ValueError(
             "It cannot be opened as a workbook. If it is a zip archive, unpack it. If it has a "
             "password or is damaged, open it in a spreadsheet program and save it as CSV."
         ) from None
     others = [other for other in book.sheet_names if other != name]
     notes.append(f"Read the sheet {name!r}" + (f", not {others} (sheet=)." if others else "."))
+    if filled:
+        notes.append(f"Filled {counted(filled, 'cell')} from the merged cells that cover them.")
     text = csv_text((map(_text, row) for row in rows), line_end="\n")
     if certain is not None:
         numbers = (repr(value) for row in rows for value in row if isinstance(value, float))
