@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 from sklearn.model_selection import StratifiedKFold
 
+from lecturelib.project.copies import are_copies, equal_rows
 from lecturelib.project.reader import Table
 from lecturelib.project.reader.phrases import counted, listed
 
@@ -45,11 +44,19 @@ class Plan:
     notes: list[str]
 
 
-def plan(data: Table, *, most_search: int = 1500, most_train: int = 20_000, seed: int = 0) -> Plan:
+def plan(
+    data: Table,
+    *,
+    most_search: int = 1500,
+    most_train: int = 20_000,
+    seed: int = 0,
+    group_copies: bool | None = None,
+) -> Plan:
     """Hold out a quarter of each class, and cut the rest into folds.
 
     Unlike a plain stratified split, this accepts a class of one row, and when it has to take a
-    sample it keeps some rows of every class.
+    sample it keeps some rows of every class. Copies of a row stay on one side of the split and of
+    each fold, or else the model would be tested on rows that it was trained on.
 
     Parameters
     ----------
@@ -57,6 +64,9 @@ def plan(data: Table, *, most_search: int = 1500, most_train: int = 20_000, seed
     most_search, most_train : int
         About how many rows to search on, and to fit the final model on, at most.
     seed : int
+    group_copies : bool, optional
+        Whether rows with equal features stay together. By default they do, unless they repeat by
+        chance, as rows of a few categories do.
 
     Examples
     --------
@@ -65,15 +75,26 @@ def plan(data: Table, *, most_search: int = 1500, most_train: int = 20_000, seed
     >>> len(rows.train), len(rows.test), len(rows.folds)
     (250, 83, 5)
     """
-    groups = _groups(data, np.random.default_rng(seed))
-    held = [round(len(rows) / 4) if len(rows) >= _FEWEST else 0 for rows in groups.values()]
-    test = np.sort(np.concatenate([r[:k] for r, k in zip(groups.values(), held, strict=True)]))
-    rest = [rows[k:] for rows, k in zip(groups.values(), held, strict=True)]
-    train, search = _sample(rest, most_train), _sample(rest, min(most_search, most_train))
-    count = min(_FOLDS, max(map(len, rest)))
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about small classes
-        cutter = StratifiedKFold(count, shuffle=True, random_state=seed)
-        folds = list(cutter.split(search, data.y[search]))
+    counts = _class_sizes(data)
+    ids = equal_rows(data.X)
+    together = are_copies(data.X, data.y, ids) if group_copies is None else group_copies
+    # A case is a row with its copies. The cases are shared out, and each row follows its case.
+    case = ids if together else np.arange(len(ids))
+    labels = _case_labels(data.y, case)
+    rng = np.random.default_rng(seed)
+    groups = {label: rng.permutation(np.flatnonzero(labels == label)) for label in counts}
+    if sum(len(cases) >= _FEWEST for cases in groups.values()) < 2:
+        raise _too_few(data, groups, together)
+
+    held = [round(len(cases) / 4) if len(cases) >= _FEWEST else 0 for cases in groups.values()]
+    tested = np.concatenate([cases[:k] for cases, k in zip(groups.values(), held, strict=True)])
+    rest = [cases[k:] for cases, k in zip(groups.values(), held, strict=True)]
+    test = np.flatnonzero(np.isin(case, tested))
+    train, search = (
+        np.flatnonzero(np.isin(case, _sample(rest, most / (len(case) - len(test)))))
+        for most in (most_train, min(most_search, most_train))
+    )
+    folds = _folds(case[search], labels, min(_FOLDS, max(map(len, rest))), seed)
 
     notes = [f"{len(train):,} rows are for training and {len(test):,} for the test."]
     if unused := len(data.y) - len(test) - len(train):
@@ -83,27 +104,31 @@ def plan(data: Table, *, most_search: int = 1500, most_train: int = 20_000, seed
             f"A full search would be slow, so it uses {len(search):,} of the training rows, drawn "
             f"at random (most_search=). The final model is fitted on all {len(train):,}."
         )
-    if tiny := [label for label, rows in groups.items() if len(rows) < _FEWEST]:
+    if tiny := [label for label, cases in groups.items() if len(cases) < _FEWEST]:
         notes.append(
             f"Too few rows to test the classes {listed(tiny)}, which are used for training only. "
             "Check them for typing errors."
         )
-    most = max(map(len, groups.values()))
+    most = max(counts.values())
     if imbalanced := most > _IMBALANCED * len(data.y):
         notes.append(f"The classes are imbalanced: one has {most:,} of the {len(data.y):,} rows.")
-    elif rare := [label for label, rows in groups.items() if _FEWEST <= len(rows) < most / _RARE]:
+    elif rare := [label for label, n in counts.items() if label not in tiny and n < most / _RARE]:
         notes.append(f"Accuracy says little about the rare {listed(rare)}: watch their recalls.")
-    if repeats := _repeats(data.X, train, test):
+    if copies := len(case) - len(labels):
         notes.append(
-            f"The features of {counted(repeats, 'test row')} also occur in training. If those are "
-            "the same case entered twice, the test accuracy will be too high."
+            f"Found {counted(copies, 'row')} with the same features as an earlier row. Equal rows "
+            "stay on one side of the split and of each fold (group_copies=)."
+        )
+    elif repeats := int(np.isin(ids[test], ids[train]).sum()):
+        notes.append(
+            f"The features of {counted(repeats, 'test row')} also occur in training. Took equal "
+            "rows to be different cases that agree by chance (group_copies=)."
         )
     return Plan(train, test, search, folds, imbalanced, notes)
 
 
-def _groups(data: Table, rng: np.random.Generator) -> dict[Any, np.ndarray]:
-    """The rows of each class, shuffled."""
-    classes, index = np.unique(data.y, return_inverse=True)
+def _class_sizes(data: Table) -> dict[Any, int]:
+    classes, sizes = np.unique(data.y, return_counts=True)
     fractions = classes.dtype.kind == "f" and (classes % 1).any()
     if len(classes) > MOST_CLASSES or fractions:
         raise ValueError(
@@ -112,29 +137,36 @@ def _groups(data: Table, rng: np.random.Generator) -> dict[Any, np.ndarray]:
             f"{MOST_CLASSES} classes were expected. Check that it is the right column. Predict a "
             "quantity with SVR, or read a few fractions as classes with categories=."
         )
-    groups = {
-        c: rng.permutation(np.flatnonzero(index == i)) for i, c in enumerate(classes.tolist())
-    }
-    if sum(len(rows) >= _FEWEST for rows in groups.values()) < 2:
-        sizes = {label: len(rows) for label, rows in groups.items()}
-        raise ValueError(
-            f"To train and test a classifier, two classes need {_FEWEST} rows or more each. "
-            f"The label {data.schema.label!r} has {sizes}. Add rows, or choose another column."
-        )
-    return groups
+    return dict(zip(classes.tolist(), sizes.tolist(), strict=True))
 
 
-def _sample(groups: list[np.ndarray], most: int) -> np.ndarray:
-    """The same share of each class, but enough of a rare one for several rows in each fold."""
-    share = most / sum(map(len, groups))
-    return np.sort(np.concatenate([g[: max(round(share * len(g)), 6 * _FOLDS)] for g in groups]))
+def _case_labels(y: np.ndarray, case: np.ndarray) -> np.ndarray:
+    """The label of each case: the rarest class among its rows, if they differ."""
+    _, index, sizes = np.unique(y, return_inverse=True, return_counts=True)
+    order = np.argsort(sizes[index], kind="stable")
+    return y[order[np.unique(case[order], return_index=True)[1]]]
 
 
-def _repeats(X: Any, train: np.ndarray, test: np.ndarray) -> int:
-    """How many test rows equal a training row."""
-    if sparse.issparse(X):
-        spans = zip(X.indptr[:-1], X.indptr[1:], strict=True)
-        keys = np.array([hash((X.indices[a:b].tobytes(), X.data[a:b].tobytes())) for a, b in spans])
-    else:
-        keys = pd.util.hash_pandas_object(pd.DataFrame(X, copy=False), index=False).to_numpy()
-    return int(np.isin(keys[test], keys[train]).sum())
+def _too_few(data: Table, groups: dict[Any, np.ndarray], together: bool) -> ValueError:
+    sizes = {label: len(cases) for label, cases in groups.items()}
+    copies = " Equal rows count once: if they are different cases, set group_copies=False."
+    return ValueError(
+        f"To train and test a classifier, two classes need {_FEWEST} rows or more each. The label "
+        f"{data.schema.label!r} has {sizes}. Add rows, or choose another column.{copies * together}"
+    )
+
+
+def _sample(groups: list[np.ndarray], share: float) -> np.ndarray:
+    """This share of each class, but enough of a rare one for several cases in each fold."""
+    return np.concatenate([g[: max(round(share * len(g)), 6 * _FOLDS)] for g in groups])
+
+
+def _folds(
+    case: np.ndarray, labels: np.ndarray, count: int, seed: int
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Stratified folds of the rows whose cases are given, with no case on both sides."""
+    cases = np.unique(case)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about small classes
+        cutter = StratifiedKFold(count, shuffle=True, random_state=seed)
+        held = [np.isin(case, cases[part]) for _, part in cutter.split(cases, labels[cases])]
+    return [(np.flatnonzero(~rows), np.flatnonzero(rows)) for rows in held]

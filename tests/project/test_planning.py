@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from scipy import sparse
+from sklearn.datasets import dump_svmlight_file
 
-from lecturelib import datasets, project
+from lecturelib import SoftSVM, datasets, project
 
 
 @pytest.mark.parametrize("sizes", [(4, 4), (40, 41, 7), (200, 5, 1), (30, 4, 3, 2)])
@@ -41,7 +43,84 @@ def test_the_seed_decides(table_of):
     assert first == again != other
 
 
-def test_rows_entered_twice_are_noted(table_of, tmp_path):
+def sides_shared(data, rows):
+    """How many distinct rows are on both sides of the split, or of some fold."""
+    X = data.X.toarray() if sparse.issparse(data.X) else data.X
+    parts = [(rows.train, rows.test), *((rows.search[a], rows.search[b]) for a, b in rows.folds)]
+    return sum(len({r.tobytes() for r in X[a]} & {r.tobytes() for r in X[b]}) for a, b in parts)
+
+
+def test_copies_of_rows_with_random_labels_give_no_accuracy(table_of):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(150, 10)), rng.integers(2, size=150)
+    data = table_of(np.tile(y, 3), np.tile(X, (3, 1)))
+
+    def accuracy(rows):
+        model = SoftSVM(kernel="rbf", C=100).fit(data.X[rows.train], data.y[rows.train])
+        return model.score(data.X[rows.test], data.y[rows.test])
+
+    rows = project.plan(data)
+    assert accuracy(rows) == pytest.approx(0.5, abs=0.16)  # two standard errors of 38 cases
+    assert "Found 300 rows" in rows.notes[-1]
+    assert accuracy(project.plan(data, group_copies=False)) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("kind", ["a few", "oversampled", "gaps", "binary", "relabelled", "sparse"])
+def test_copies_stay_on_one_side(table_of, tmp_path, kind, seed):
+    rng = np.random.default_rng(seed)
+    X, y, times = rng.normal(size=(120, 2)), np.arange(120) % 2, np.full(120, 3)
+    if kind == "a few":
+        times = 1 + (np.arange(120) < 10)
+    elif kind == "oversampled":
+        y = (np.arange(120) < 8).astype(int)
+        times = 1 + 13 * y
+    elif kind == "gaps":
+        X = np.column_stack([X, np.where(y, np.nan, 1)])
+    elif kind in ("binary", "sparse"):
+        X = rng.integers(2, size=(120, 12))
+    order = rng.permutation(np.repeat(np.arange(120), times))
+    X, y = X[order], y[order]
+    if kind == "relabelled":
+        y[:9] = 1 - y[:9]
+    data = table_of(y, X)
+    if kind == "sparse":
+        dump_svmlight_file(X, y, str(tmp_path / "sparse"))
+        data = datasets.read_table(tmp_path / "sparse")
+    rows = project.plan(data, seed=seed)
+    assert sorted([*rows.train, *rows.test]) == list(range(len(y)))
+    assert set(data.y[rows.test]) == {0, 1}
+    sampled = project.plan(data, most_search=60, most_train=200, seed=seed)
+    assert sides_shared(data, rows) == sides_shared(data, sampled) == 0
+    assert sorted(np.concatenate([held for _, held in rows.folds])) == list(range(len(rows.search)))
+
+
+@pytest.mark.parametrize("n", [60, 2000])
+@pytest.mark.parametrize("form", ["words", "codes", "one-hot", "redundant"])
+def test_rows_that_repeat_by_chance_get_an_ordinary_split(table_of, form, n):
+    rng = np.random.default_rng(0)
+    X = rng.integers([2, 2, 3], size=(n, 3))
+    y = X.sum(axis=1) % 2
+    if form == "words":
+        X = np.array(["red", "green", "blue"])[X]
+    elif form == "one-hot":
+        X = np.hstack([np.eye(3)[column] for column in X.T])
+    elif form == "redundant":  # many columns that say the same, and labels that they do not settle
+        X, y = X @ rng.normal(size=(3, 8)), rng.integers(2, size=n)
+    data = table_of(y, X)
+    rows = project.plan(data)
+    assert rows.test.tolist() == project.plan(table_of(y)).test.tolist()
+    assert "by chance" in rows.notes[-1]
+
+
+def test_too_few_distinct_rows_are_refused_with_the_way_out(table_of):
+    data = table_of([0, 1] * 30, np.tile(np.random.default_rng(0).normal(size=(6, 9)), (10, 1)))
+    with pytest.raises(ValueError, match=r"\{0: 3, 1: 3\}.*group_copies=False"):
+        project.plan(data)
+    assert len(project.plan(data, group_copies=False).test) == 16
+
+
+def test_equal_rows_on_both_sides_are_noted(table_of, tmp_path):
     assert "also occur" not in " ".join(project.plan(table_of([0, 1] * 8)).notes)
     (tmp_path / "sparse").write_text("1 1:1\n-1 2:1\n" * 8, encoding="utf-8")
     for data in (table_of([0, 1] * 8, [[0.5], [2]] * 8), datasets.read_table(tmp_path / "sparse")):
