@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from lecturelib.course import cli
-from lecturelib.course.assignment import read_assignment
+from lecturelib.course.sheets import read_assignment
 
 ROOT = Path(__file__).parents[1]
 STRAYS = (

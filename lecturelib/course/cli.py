@@ -16,8 +16,8 @@ from lecturelib.course import CourseError
 # name: (module in lecturelib.course, summary)
 COMMANDS = {
     "start": ("start", "lay the course out in a folder, and open it in JupyterLab"),
-    "build": ("build", "generate exercises/ from solutions/"),
-    "assign": ("homework.command", "make a homework from exercises of any chapters"),
+    "build": ("sheets.build", "generate exercises/ from solutions/"),
+    "assign": ("sheets.assign", "make a homework from exercises of any chapters"),
     "release": ("release", "write a copy of the course for students, with no solutions"),
     "grade": ("grading.command", "turn a folder or zip of submissions into marks and feedback"),
     "gradescope": ("gradescope.command", "write an autograder for one sheet, for Gradescope"),

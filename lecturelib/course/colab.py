@@ -7,8 +7,8 @@ from urllib.parse import quote
 import nbformat
 
 from lecturelib.course import CourseError
-from lecturelib.course.assignment import notebook_bytes
-from lecturelib.course.guidance import stamp
+from lecturelib.course.ipynb import notebook_bytes, parse_notebook
+from lecturelib.course.sheets.render import stamp
 
 LINK_ID, SET_UP_ID = "colab-link", "colab-set-up"
 
@@ -84,10 +84,7 @@ class Repository:
 
 def prepare(path: str, content: bytes, repository: Repository) -> bytes:
     """Return the notebook at `path` in a release, with the link and the set-up cell on top."""
-    try:
-        notebook = nbformat.reads(content.decode("utf-8"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path} is not a readable notebook: {error}") from error
+    notebook = parse_notebook(content, path)
     is_sheet = path.startswith("exercises/")
     link = _LINK.format(url=repository.link(path)) + (_HAND_IN if is_sheet else "")
     set_up = _SET_UP.replace("REQUIREMENT", repository.requirement())

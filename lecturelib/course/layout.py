@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from urllib.parse import quote
 
-from lecturelib.course import CourseError
+from lecturelib.course.ipynb import parse_json
 from lecturelib.course.markdown import LINK, link_target
 
 NOTEBOOKS = "[0-9][0-9]_*.ipynb"
@@ -57,12 +57,9 @@ def without_links(text: str) -> str:
 
 
 def _parse(name: str, content: bytes) -> tuple[dict, list[dict]]:
-    """A notebook and its markdown cells. Importing nbformat would take longer than all the rest."""
-    try:
-        notebook = json.loads(content)
-        return notebook, [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
-    except (ValueError, KeyError, TypeError) as error:
-        raise CourseError(f"{name} is not a readable notebook: {error}") from error
+    """A notebook and its markdown cells."""
+    notebook = parse_json(content, name)
+    return notebook, [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
 
 
 def _title(name: str, content: bytes) -> str:

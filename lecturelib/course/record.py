@@ -9,7 +9,6 @@ on each run.
 
 import argparse
 import hashlib
-import json
 import os
 import re
 import sys
@@ -18,15 +17,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import nbformat
 import psutil
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
-from lecturelib.course.assignment import KERNELSPEC, notebook_bytes
+from lecturelib.course import CourseError
 from lecturelib.course.files import write_atomically
+from lecturelib.course.ipynb import KERNELSPEC, notebook_bytes, parse_notebook
 from lecturelib.course.launch import kernel_manager
 
 FOLDERS = ("notebooks", "solutions")
@@ -34,7 +33,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_TIMEOUT = 600  # seconds
 
 
-class RecordError(Exception):
+class RecordError(CourseError):
     """A notebook could not be recorded. Its file is as it was."""
 
 
@@ -94,7 +93,7 @@ def record(path: Path) -> tuple[bool, float]:
         while it runs.
     """
     before = path.read_bytes()
-    stored, fresh = _parse(before), _parse(before)
+    stored, fresh = parse_notebook(before, path), parse_notebook(before, path)
     with tempfile.TemporaryDirectory() as scratch, kernel_manager() as manager:
         seconds = _execute(fresh, manager, path.parent, scratch)
     _tidy(fresh)
@@ -107,14 +106,6 @@ def record(path: Path) -> tuple[bool, float]:
         raise RecordError("it was edited while it ran. Record it again.")
     write_atomically(path, notebook_bytes(fresh))
     return True, seconds
-
-
-def _parse(content: bytes) -> NotebookNode:
-    # nbformat.reads would give a random id to each cell that has none.
-    try:
-        return nbformat.v4.to_notebook(json.loads(content))
-    except (ValueError, AttributeError, TypeError) as error:
-        raise RecordError(f"it is not a Jupyter notebook ({error}).") from error
 
 
 def _execute(
@@ -213,7 +204,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for path in paths:
         try:
             changed, seconds = record(path)
-        except (RecordError, OSError) as error:
+        except (CourseError, OSError) as error:
             print(f"{path}: not stored: {error}", file=sys.stderr, flush=True)
             status = 1
         else:

@@ -7,9 +7,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from lecturelib.course import CourseError, colab, homework, layout, material
-from lecturelib.course.assignment import is_edited, notebook_bytes, read_notebook
+from lecturelib.course import CourseError, colab, layout, material
 from lecturelib.course.files import Kind, deliver, delivered, refuse_other
+from lecturelib.course.ipynb import notebook_bytes, read_notebook
+from lecturelib.course.sheets import read_assignment, sources
+from lecturelib.course.sheets.wording import is_edited
 
 SET_UP_FILES = ("pyproject.toml", "environment.yml", ".gitignore", "LICENSE*", "NOTICE*")
 # Remembers --colab, so that releasing the next chapter does not take the links away.
@@ -73,7 +75,7 @@ def run(args: argparse.Namespace) -> None:
     chapters = material.chapters(course)
     available = _numbers(path.name for path in chapters)
     asked = material.solutions(args.assignments) if args.assignments else []
-    needed = _numbers(f"{name}.ipynb" for path in asked for name in homework.sources(path))
+    needed = _numbers(f"{name}.ipynb" for path in asked for name in sources(path))
     if args.chapters is not None:
         wanted = material.parse_chapters(args.chapters, available)
     else:
@@ -89,7 +91,7 @@ def run(args: argparse.Namespace) -> None:
     # Made afresh: exercises/ may be out of date, or hold the instructor's own trial answers.
     sheets = [p for p in solutions if is_released(p) or p in asked or _copy_name(p) in before]
     for path in sheets:
-        notebooks[_copy_name(path)] = notebook_bytes(homework.read_sheet(path).student_copy())
+        notebooks[_copy_name(path)] = notebook_bytes(read_assignment(path).student_copy())
     own = [path for path in solutions if not material.chapter_of(path)]
 
     files = material.library_files(course / "lecturelib")

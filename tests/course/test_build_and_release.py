@@ -9,11 +9,12 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from lecturelib.course import cli
-from lecturelib.course.assignment import read_assignment, read_notebook
+from lecturelib.course import CourseError, cli
 from lecturelib.course.checks import GRADING, read_verdict
 from lecturelib.course.files import deliver
+from lecturelib.course.ipynb import read_notebook
 from lecturelib.course.launch import kernel_manager, private_sockets
+from lecturelib.course.sheets import read_assignment
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = ["00_start", "01_one", "02_two", "03_three"]
@@ -128,6 +129,42 @@ def test_an_id_survives_a_new_title_and_a_copied_exercise_gets_its_own(course):
     ]
 
 
+@pytest.mark.parametrize("names", [[], ["quiz"], ["01_one"]], ids=str)
+def test_a_copy_in_another_sheet_is_refused_until_it_has_its_own_id(course, capsys, names):
+    cli.main(["build"])
+    quiz = read_notebook(course / "solutions/01_one.ipynb")
+    del quiz.cells[7:]
+    quiz.cells[2].source = quiz.cells[2].source.replace("Double 01_one", "Twice")
+    nbformat.write(quiz, course / "solutions/quiz.ipynb")
+    before = contents(course)
+    assert cli.main(["build", *names]) == 1
+    assert contents(course) == before
+    mend = re.search("run `lecturelib (.*?)`", capsys.readouterr().err)[1]
+    assert cli.main(mend.split()) == 0
+    assert cli.main(["build", "--check"]) == 0
+    ids = [
+        read_assignment(course / f"solutions/{n}.ipynb").exercises[0].id for n in ("01_one", "quiz")
+    ]
+    assert ids == ["double-01-one", "twice"]
+
+
+@pytest.mark.parametrize("title", ["Count 01_one", "Count anew"])
+def test_a_copy_that_keeps_its_cell_ids_never_takes_the_place_of_the_original(course, title):
+    cli.main(["build"])
+    path = course / "solutions/01_one.ipynb"
+    notebook = read_notebook(path)
+    notebook.cells[7:] = copy.deepcopy(notebook.cells[7:10]) + notebook.cells[7:10]
+    for place, heading in ((7, "2: A copy"), (10, f"3: {title}")):
+        cell = notebook.cells[place]
+        cell.source = cell.source.replace("2: Count 01_one", heading)
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+    if title == "Count anew":
+        with pytest.raises(CourseError, match="exercises 2 and 3 both have the id"):
+            read_assignment(path)
+    else:
+        assert [e.id for e in read_assignment(path).exercises][1:] == ["a-copy", "count-01-one"]
+
+
 def test_build_sets_aside_a_notebook_that_was_worked_in(course):
     cli.main(["build"])
     notebook = read_notebook(course / "exercises/01_one.ipynb")
@@ -150,7 +187,7 @@ def test_build_sets_aside_a_notebook_that_was_worked_in(course):
         ("Exercise 2", "Exercise 5", "must begin '## Exercise 2"),
         ("Count 01_one", "Double 01_one", "same title"),
         ("expect(n * n, 9,", "expect(n * n, secret(nine),", "write out the value"),
-        ("Count 01_one", "Count 02_two", "both have an exercise"),
+        ("Count 01_one", "Count 02_two", "give it another title, and run"),
         ("{", "", "not a readable notebook"),
     ],
 )

@@ -13,8 +13,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from lecturelib.course import CourseError
-from lecturelib.course.assignment import notebook_bytes
 from lecturelib.course.colab import Repository, prepare
+from lecturelib.course.ipynb import notebook_bytes
 
 HERE = Path(__file__).parent
 # Runs a cell as it is, and then as on Colab. %pip only notes its arguments.

@@ -12,9 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from lecturelib.course import cli, homework
+from lecturelib.course import cli
 from lecturelib.course.files import deliver
 from lecturelib.course.gradescope import autograder, plan
+from lecturelib.course.sheets import read_assignment
 from tests.course.grading.conftest import RIGHT, Paper, write_course
 from tests.course.sheets import ROOT, assignment, each_notebook
 
@@ -47,7 +48,7 @@ def unpack(course, *options):
 
 
 def paper(course, sheet="hw.recipe", **answers):
-    return Paper(homework.read_sheet(course / "solutions" / sheet), RIGHT | answers)
+    return Paper(read_assignment(course / "solutions" / sheet), RIGHT | answers)
 
 
 def submit(root, files, script=False):
@@ -101,7 +102,7 @@ def test_the_scores_are_those_of_grade_and_the_hidden_checks_do_not_show_early(c
 
 
 def test_a_submission_with_nothing_to_grade_is_told_why_at_once(course):
-    root, other = unpack(course), homework.read_sheet(course / "solutions/02_more.ipynb")
+    root, other = unpack(course), read_assignment(course / "solutions/02_more.ipynb")
     for files, reason in [
         ({}, "holds no .ipynb"),
         ({"hw.pdf": b"%PDF"}, "holds no .ipynb"),
@@ -163,7 +164,7 @@ def test_set_up_installs_the_zips_library_with_its_python(course, tmp_path):
 @each_notebook
 def test_without_its_answers_a_sheet_is_restored_as_before(name):
     sheet = assignment(name)
-    bare = plan.without_answers(sheet, hidden=True)
+    bare = sheet.for_students(hidden=True)
     assert bare.student_copy().cells == sheet.student_copy().cells
     assert [e.check.count("HIDDEN") for e in bare.exercises] == [
         e.check.count("HIDDEN") for e in sheet.exercises

@@ -12,13 +12,15 @@ import pytest
 from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as text
 
-from lecturelib.course import cli, homework, material
-from lecturelib.course.assignment import read_notebook, role_of
+from lecturelib.course import cli, material
 from lecturelib.course.checks import running
-from lecturelib.course.grading.notebook import read_notebook as read_submission
+from lecturelib.course.grading.notebook import read_submission
 from lecturelib.course.grading.restore import Master
-from lecturelib.course.homework import prose
-from lecturelib.course.homework.recipe import Item
+from lecturelib.course.ipynb import read_notebook
+from lecturelib.course.sheets import prose, read_assignment
+from lecturelib.course.sheets.compose import compose
+from lecturelib.course.sheets.recipe import Item, recipe_bytes
+from lecturelib.course.sheets.render import stamped_role
 from tests.course.grading.conftest import SET_UP
 from tests.course.sheets import PATHS, ROOT, assignment, run
 
@@ -86,7 +88,7 @@ def lecturelib(line, status=0):
 
 
 def sheet(name):
-    return homework.read_sheet(*material.solutions([name]))
+    return read_assignment(*material.solutions([name]))
 
 
 def words(path):
@@ -113,7 +115,9 @@ def answered(assignment, notebook=None):
 
 def run_all(notebook):
     """Return the statuses of the checks. The figures are left out, for speed."""
-    cells = [c.source for c in notebook.cells if c.cell_type == "code" and role_of(c) != "show"]
+    cells = [
+        c.source for c in notebook.cells if c.cell_type == "code" and stamped_role(c) != "show"
+    ]
     running.latest_runs.clear()
     return [v.status for v in run({"__name__": "__main__", "display": print}, *cells)]
 
@@ -134,7 +138,7 @@ def mixes():
 @pytest.mark.parametrize("number", range(4))
 def test_in_any_mix_the_model_answers_earn_everything_and_blanks_nothing(number, capsys):
     items = mixes()[number]
-    mix = homework.compose(ROOT / "solutions/mix.recipe", items)
+    mix = compose(ROOT / "solutions/mix.recipe", items)
     own = [next(e for e in assignment(i.sheet).exercises if e.id == i.exercise) for i in items]
     assert [(e.id, e.points) for e in mix.exercises] == [
         (e.id, i.points or e.points) for e, i in zip(own, items, strict=True)
@@ -179,11 +183,19 @@ def test_the_text_is_true_in_the_homework(course, capsys):
     assert not re.search("Any order|That is the end|SECRET|unused|<details>|Core", near)
     assert re.search(r"exercise 2\.\n\n.*Multiply by 10/4", sheet("near").exercises[2].rubric)
 
-    lecturelib("assign far 1.3")
-    far = words(course / "exercises/far.ipynb")
-    assert "Explain exercise 1.1." in far
-    assert re.search(r"(?s)Exercise 1.1 is not in this.*Add 1 and 2.5.*n = 10", far)
-    assert "Exercise 1.1 is not in this homework, but" in capsys.readouterr().out
+
+def test_build_names_the_exercises_that_do_not_stand_alone(course, capsys):
+    lecturelib("build")
+    assert [line.partition(", so")[0] for line in capsys.readouterr().out.splitlines()] == [
+        "01_one, exercise 2 takes m from an earlier exercise",
+        "01_one, exercise 3 refers to exercise 1",
+        "exercises/ is up to date.",
+    ]
+
+
+def test_a_stored_recipe_opens_though_an_exercise_refers_to_one_that_it_lacks(course):
+    (course / "solutions/far.recipe").write_bytes(recipe_bytes([Item("01_one", "why")]))
+    assert "Explain exercise 1.1." in sheet("far").exercises[0].statement
 
 
 @pytest.mark.parametrize(
@@ -203,6 +215,7 @@ def test_only_references_within_the_sheet_are_renumbered(before, after):
     ("line", "message"),
     [
         ("hw 1.9", "1.3  Why"),
+        ("hw 1.3 2.1", "Add 1.1, or edit solutions/01_one.ipynb"),
         ("hw 1.0", "no exercise 1.0"),
         ("hw 7.1", "The sheets are 1, 2, quiz"),
         ("hw 1", "CHAPTER.NUMBER"),
@@ -296,7 +309,7 @@ def test_a_release_has_the_assignments_named_and_names_the_others(course, capsys
 def test_sheets_that_share_exercises_are_told_apart(course, lost):
     for line in ("a 1.1", "b 1.1 1.2", "c 1.1 1.2", "d 1.1 1.2 1.3", "e 1.2 2.1"):
         lecturelib(f"assign {line}")
-    masters = {path.stem: Master(homework.read_sheet(path)) for path in material.solutions()}
+    masters = {path.stem: Master(read_assignment(path)) for path in material.solutions()}
 
     def recognised(notebook):
         if lost:

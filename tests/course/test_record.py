@@ -119,5 +119,5 @@ def test_each_bad_file_is_reported(tmp_path, capsys, content):
     (tmp_path / "a.ipynb").write_text(content, encoding="utf-8")
     assert main([str(tmp_path / "a.ipynb"), str(tmp_path / "missing.ipynb")]) == 1
     errors = capsys.readouterr().err
-    assert "not a Jupyter notebook" in errors
+    assert "not a readable notebook" in errors
     assert "missing.ipynb: not stored" in errors

@@ -11,16 +11,13 @@ from nbformat.v4 import new_markdown_cell, new_output
 import lecturelib
 from lecturelib import aliases
 from lecturelib.course import material, publishing
-from lecturelib.course.assignment import (
-    is_untouched,
-    notebook_bytes,
-    read_assignment,
-    read_notebook,
-)
 from lecturelib.course.book import links
 from lecturelib.course.frames import player
 from lecturelib.course.frames.collect import LIVE_FIGURE, recordings
-from lecturelib.course.guidance import INSTRUCTIONS_ID, TALLY_ID
+from lecturelib.course.ipynb import notebook_bytes, read_notebook
+from lecturelib.course.sheets import read_assignment
+from lecturelib.course.sheets.render import stamped_role
+from lecturelib.course.sheets.wording import is_worked_in
 
 # The other pages of docs/ are published only if a published page links to them.
 REFERENCE = ("docs/glossary.md", "docs/data.md")
@@ -130,14 +127,12 @@ def _exercises(course: Path, name: str) -> NotebookNode | None:
         notebook = read_notebook(course / "exercises" / name)
     else:
         return None
-    untouched = is_untouched(notebook)
+    # In a notebook that was worked in, even a cell that looks like a blank may hold an answer.
+    shown = {"text", "given", "show"} | (set() if is_worked_in(notebook) else {"answer"})
     cells = []
     for cell in notebook.cells:
-        role, is_code = cell.metadata.get("nbgrader"), cell.cell_type == "code"
-        # Checks and written answers are graded. A cell with no role is the student's own.
-        if cell.get("id") in (INSTRUCTIONS_ID, TALLY_ID):  # about working in the notebook
-            continue
-        if role and not role.get("grade") and (untouched or not role.get("solution")):
+        role, is_code = stamped_role(cell), cell.cell_type == "code"
+        if role in shown and (is_code or role != "answer"):
             cells.append(cell)
             if is_code:
                 cell.outputs, cell.execution_count = [], None

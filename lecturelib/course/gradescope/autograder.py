@@ -16,17 +16,17 @@ from pathlib import Path
 from typing import Any
 
 from lecturelib.course import CourseError
-from lecturelib.course.assignment import Assignment
 from lecturelib.course.gradescope import plan
 from lecturelib.course.grading import scores
 from lecturelib.course.grading.execute import Result, execute
 from lecturelib.course.grading.intake import is_notebook
 from lecturelib.course.grading.kernel import Limits
 from lecturelib.course.grading.marks import Sheet
-from lecturelib.course.grading.notebook import Notebook, read_notebook
+from lecturelib.course.grading.notebook import Notebook, read_submission
 from lecturelib.course.grading.restore import Master
 from lecturelib.course.grading.status import Status
 from lecturelib.course.grading.submissions import Entry, read_batch, stored_copy
+from lecturelib.course.sheets import Assignment
 
 # Past Gradescope's limits a submission gets nothing at all, so the notebook is stopped sooner.
 _SHARE_OF_TIME = 0.9
@@ -76,7 +76,7 @@ def _find(submission: Path, settings: plan.Plan) -> tuple[Entry, Notebook | None
             entries = []
         for entry in entries:
             if entry.assignment == name and entry.notebook:
-                notebook = read_notebook(stored_copy(state, entry.notebook).read_bytes())
+                notebook = read_submission(stored_copy(state, entry.notebook).read_bytes())
                 assert isinstance(notebook, Notebook)
                 return entry, notebook
     faults = [e.statuses[0] for e in entries if not e.notebook and e.statuses != [Status.MISSING]]

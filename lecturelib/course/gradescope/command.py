@@ -5,11 +5,11 @@ import sys
 import zipfile
 from pathlib import Path
 
-from lecturelib.course import CourseError, homework, material
-from lecturelib.course.assignment import Assignment
+from lecturelib.course import CourseError, material
 from lecturelib.course.cli import positive
 from lecturelib.course.files import Kind, kind_of, write_atomically, zipped
 from lecturelib.course.gradescope import plan
+from lecturelib.course.sheets import Assignment, read_assignment
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _README = (
@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     """Write the zip, and say how to set the assignment up."""
     [path] = material.solutions([args.sheet])
-    course, sheet = material.root(), homework.read_sheet(path)
+    course, sheet = material.root(), read_assignment(path)
     if all(exercise.written for exercise in sheet.exercises):
         raise CourseError(f"{sheet.name} has only written exercises, so it needs no autograder.")
     if args.memory < plan.LEAST_MEGABYTES:
@@ -48,11 +48,11 @@ def run(args: argparse.Namespace) -> None:
     _refuse_unsafe(args.out, course)
 
     ids = {exercise.id for exercise in sheet.exercises}
-    others = [homework.read_sheet(other) for other in material.solutions() if other != path]
+    others = [read_assignment(other) for other in material.solutions() if other != path]
     settings = plan.Plan(
-        plan.without_answers(sheet, hidden=True),
-        plan.without_answers(sheet),
-        [plan.without_answers(s) for s in others if ids & {e.id for e in s.exercises}],
+        sheet.for_students(hidden=True),
+        sheet.for_students(),
+        [s.for_students() for s in others if ids & {e.id for e in s.exercises}],
         args.timeout,
         args.memory,
         args.minutes,

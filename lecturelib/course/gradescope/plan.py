@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import nbformat
-
-from lecturelib.course.assignment import Assignment, Exercise
-from lecturelib.course.guidance import INSTRUCTIONS_ID, TALLY_ID
+from lecturelib.course.sheets import Assignment, Exercise
+from lecturelib.course.sheets.cells import SheetCell
 
 FILE = "plan.json"
 LEAST_MEGABYTES = 512
@@ -37,25 +35,9 @@ class Plan:
         return cls(**fields | sheets | {"relatives": relatives})
 
 
-def without_answers(assignment: Assignment, hidden: bool = False) -> Assignment:
-    """Keep only what students are given, and the hidden checks if `hidden`."""
-    notebook = assignment.student_copy(hidden)
-    notebook.cells = [cell for cell in notebook.cells if cell.id not in (INSTRUCTIONS_ID, TALLY_ID)]
-    sources = {cell.id: cell.source for cell in notebook.cells}
-    exercises = tuple(
-        replace(
-            exercise,
-            check=sources.get(f"{exercise.id}-check", ""),
-            answer="",
-            rubric="",
-            wrong=(),
-            right=(),
-            equivalent=(),
-        )
-        for exercise in assignment.exercises
-    )
-    return Assignment(assignment.name, notebook, exercises)
+def _assignment(name: str, opening: list[dict], exercises: list[dict]) -> Assignment:
+    def cells(fields: list[dict]) -> tuple[SheetCell, ...]:
+        return tuple(SheetCell(**own) for own in fields)
 
-
-def _assignment(name: str, notebook: dict, exercises: list[dict]) -> Assignment:
-    return Assignment(name, nbformat.from_dict(notebook), tuple(Exercise(**e) for e in exercises))
+    parsed = (Exercise(e["id"], cells(e["cells"]), tuple(e["shared"])) for e in exercises)
+    return Assignment(name, cells(opening), tuple(parsed))

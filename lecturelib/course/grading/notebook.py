@@ -34,7 +34,7 @@ class Notebook:
     wording: str = ""  # the fingerprints of the text that was handed out
 
 
-def read_notebook(content: bytes) -> Notebook | Status:
+def read_submission(content: bytes) -> Notebook | Status:
     """Return the notebook, or the reason why this is none."""
     if not content.strip():
         return Status.EMPTY

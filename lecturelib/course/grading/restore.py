@@ -9,19 +9,27 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, cast
 
-from lecturelib.course.assignment import WRITTEN_BLANK, Assignment
 from lecturelib.course.colab import SET_UP_ID
 from lecturelib.course.grading.notebook import Cell, Notebook
 from lecturelib.course.grading.versions import Wording, first_release
-from lecturelib.course.guidance import TALLY_ID
-from lecturelib.course.homework.code import answered_names
 from lecturelib.course.layout import without_links
-from lecturelib.course.wording import fingerprint, fingerprints
+from lecturelib.course.sheets import Assignment
+from lecturelib.course.sheets.cells import (
+    OPENING,
+    WRITTEN_BLANK,
+    PublicRole,
+    heading_id,
+    split_id,
+    texts,
+)
+from lecturelib.course.sheets.code import answered_names
+from lecturelib.course.sheets.render import INSTRUCTIONS_ID, TALLY_ID
+from lecturelib.course.sheets.wording import fingerprint
 
 # "unlinked text" differs from the course's only by the links that a release left out.
-Role = Literal["text", "given", "show", "check", "answer", "added", "edited text", "unlinked text"]
+Role = PublicRole | Literal["added", "edited text", "unlinked text"]
 
 # The cell that adds up a student's points, and the one that installs the course on Colab.
 _SKIPPED = {TALLY_ID, SET_UP_ID}
@@ -29,7 +37,7 @@ _SKIPPED_LINE = re.compile(
     r"^(from lecturelib.course.checks import tally$|# On Google Colab, this cell installs)",
     re.MULTILINE,
 )
-_PART = re.compile(r"(?P<exercise>.+)-(?:(?P<role>text|given|show)-\d+|check)")
+_DECORATOR = re.compile(r"^[#\s]*@(check|show)\b", re.MULTILINE)
 
 # Whatever the student did to the check helpers, each check gets new ones.
 _FORGET_HELPERS = (
@@ -83,28 +91,24 @@ class Master:
 
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
-        self._steps: dict[str, Step] = {}
-        headings = {f"{e.id}-text-1": e.id for e in assignment.exercises}
-        exercise = ""
-        cells = assignment.student_copy().cells
+        handed_out = assignment.student_copy()
         self._known, self._first_ids = first_release(assignment.name)
-        self._known |= set(fingerprints((c.cell_type, c.source) for c in cells).split())
-        for cell in (cell for cell in cells if cell.id not in _SKIPPED):
-            exercise = headings.get(cell.id, exercise)
-            role: Role = "given" if cell.cell_type == "code" else "text"
-            if cell.id == exercise:
-                role = "answer"
-            elif cell.id == f"{exercise}-check":
-                role = "check"
-            elif cell.id.startswith(f"{exercise}-show-"):
-                role = "show"
-            self._steps[cell.id] = Step(Cell(cell.cell_type, cell.source, cell.id), role, exercise)
-
+        self._known |= set(handed_out.metadata.lecturelib.wording.split())
+        places: dict[str, tuple[Role, str]] = {INSTRUCTIONS_ID: ("text", "")}
+        for exercise, cells in [
+            ("", assignment.opening),
+            *((e.id, e.for_students().cells) for e in assignment.exercises),
+        ]:
+            places |= {cell.id: (cast(PublicRole, cell.role), exercise) for cell in cells}
+        self._steps = {
+            cell.id: Step(Cell(cell.cell_type, cell.source, cell.id), *places[cell.id])
+            for cell in handed_out.cells
+            if cell.id in places
+        }
         self._by_source = {_squeezed(s.cell.source): name for name, s in self._steps.items()}
-        self._landmarks = {*headings, *(n for n, s in self._steps.items() if s.role == "check")}
-        set_up = [
-            s.cell.source for s in self._steps.values() if s.role == "given" and not s.exercise
-        ]
+        self._check_ids = {n: s.exercise for n, s in self._steps.items() if s.role == "check"}
+        self._landmarks = {*(heading_id(e.id) for e in assignment.exercises), *self._check_ids}
+        set_up = texts(assignment.opening, "given")
         self._checks = {
             e.id: Step(Cell("code", e.check), "check", e.id, _prelude(set_up, e.check))
             for e in assignment.exercises
@@ -130,7 +134,7 @@ class Master:
         share = len(found & self._landmarks) / len(self._landmarks)
         if share < 0.5:
             return len(found) + 0.5 * named
-        titled = "intro-text-1" in (
+        titled = heading_id(OPENING) in (
             self._by_source.get(_squeezed(c.source)) for c in notebook.cells
         )
         return 2000 * named + 1000 * titled + len(found) + share / 2
@@ -151,7 +155,7 @@ class Master:
                 continue
             if name not in self._steps:
                 original = _retired(name, cell)
-                if name.endswith("-text-1") and name != "intro-text-1":
+                if name == heading_id(original.exercise) and original.exercise != OPENING:
                     exercise = original.exercise
                     unknown.append(exercise)
                 if original.role == "text":
@@ -167,7 +171,7 @@ class Master:
             steps.append(replace(original, role="text"))  # holds the place, and is not run
         present = {self._steps[name].exercise for name, places in copies.items() if places}
         absent = tuple(e.id for e in self.assignment.exercises if e.id not in present)
-        altered |= any(len(copies[f"{name}-check"]) != 1 for name in self._checks)
+        altered |= any(len(copies[name]) != 1 for name in self._check_ids)
 
         # Each of the course's cells goes after the student's step at some index.
         inserts: dict[int, list[Step]] = {}
@@ -197,7 +201,7 @@ class Master:
             altered,
             tuple(unknown),
             absent,
-            frozenset(e for e in self._checks if f"{e}-check" in passed),
+            frozenset(e for name, e in self._check_ids.items() if name in passed),
             _answered_later(restored, self._asked),
         )
 
@@ -232,16 +236,14 @@ class Master:
         name_by_text = self._by_source.get(_squeezed(cell.source))
         if name_by_text and self._steps[name_by_text].role == "answer":
             return None if cell.kind == "markdown" else name_by_text  # all written blanks are alike
-        earlier = (name for name in (cell.grade_id, cell.id) if _PART.fullmatch(name))
+        earlier = (name for name in (cell.grade_id, cell.id) if split_id(name))
         return name_by_text or next(earlier, None) or self._first_ids.get(fingerprint(cell.source))
 
 
 def _retired(name: str, cell: Cell) -> Step:
     """Stand in for a cell that the sheet no longer has."""
-    part = _PART.fullmatch(name)
-    roles: dict[str | None, Role] = {"text": "text", "given": "given"}
-    role = roles.get(part["role"], "show") if part else "show"
-    return Step(Cell(cell.kind, "", name), role, part["exercise"] if part else name)
+    exercise, role = split_id(name) or (name, "show")
+    return Step(Cell(cell.kind, "", name), "show" if role == "check" else role, exercise)
 
 
 def _is_skipped(cell: Cell) -> bool:
@@ -266,7 +268,7 @@ def _own_part(cell: Cell, original: Step, wording: Wording) -> list[Step]:
         prose: Role = "unlinked text" if theirs == ours else "edited text"
         role: Role = "added" if cell.kind == "code" else prose
         own = Step(replace(cell, source=new), role, original.exercise)
-    elif re.search(r"^[#\s]*@(check|show)\b", cell.source, re.MULTILINE):
+    elif _DECORATOR.search(cell.source):  # still a check or a figure, and not typed over
         return []
     elif wording.is_unchanged(cell):  # an earlier version, whose names the answers may use
         own = Step(Cell("code", cell.source), "given", original.exercise)

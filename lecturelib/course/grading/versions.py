@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lecturelib.course.grading.notebook import Cell
-from lecturelib.course.wording import fingerprint
+from lecturelib.course.sheets.wording import fingerprint
 
 
 @dataclass(frozen=True)

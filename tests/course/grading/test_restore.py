@@ -5,7 +5,7 @@ import pytest
 
 from lecturelib.course.checks import Verdict
 from lecturelib.course.grading.marks import Question, Sheet
-from lecturelib.course.grading.notebook import read_notebook
+from lecturelib.course.grading.notebook import read_submission
 from lecturelib.course.grading.restore import Master
 from lecturelib.course.grading.roster import Entry
 from lecturelib.course.grading.scores import grade_entry, program
@@ -18,7 +18,7 @@ PLAIN = ["given", "def double(x):", "check double", "def triple(x):", "check tri
 @pytest.fixture
 def restore(assignments):
     master = Master(assignments[0])
-    return lambda paper: master.restore(read_notebook(bytes(paper)))
+    return lambda paper: master.restore(read_submission(bytes(paper)))
 
 
 def outline(work):
@@ -126,7 +126,7 @@ def test_a_notebook_stripped_of_ids_and_metadata(paper, restore, assignments):
     work = restore(mine)
     assert outline(work) == PLAIN
     assert [cell.source for cell in work.own("why")] == ["Because $2x = x + x$."]
-    own, other = [Master(a).likeness(read_notebook(bytes(mine))) for a in assignments]
+    own, other = [Master(a).likeness(read_submission(bytes(mine))) for a in assignments]
     assert own >= 5 and other == 0
 
 
@@ -176,11 +176,11 @@ def test_however_cells_are_shuffled_each_check_runs_once_and_no_answer_is_lost(p
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(encoding):
     text = json.dumps({"cells": [{"source": ["é\r\n", "x"]}, None]}, ensure_ascii=False)
-    assert [cell.source for cell in read_notebook(text.encode(encoding)).cells] == ["é\nx"]
+    assert [cell.source for cell in read_submission(text.encode(encoding)).cells] == ["é\nx"]
 
 
 @pytest.mark.parametrize(
     "content", [b'{"cells": [', b"[]", b'{"cells": 1}', b"%PDF\xff", b"[" * 9999]
 )
 def test_broken_json(content):
-    assert read_notebook(content) == Status.BROKEN_JSON
+    assert read_submission(content) == Status.BROKEN_JSON

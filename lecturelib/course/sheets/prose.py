@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from lecturelib.course.assignment import WRITTEN_BLANK
 from lecturelib.course.markdown import LINK
+from lecturelib.course.sheets.cells import WRITTEN_BLANK
 
 _CHAPTER_LINK = re.compile(r"\]\(\.\./notebooks/")
 # Not "exercise 5.2", "exercise 2 of chapter 5" or "chapter 5's exercise 2", which hold anywhere.
@@ -66,6 +66,11 @@ def references(text: str, own: int) -> set[int]:
 
     renumbered(text, own, note)
     return found
+
+
+def code_names(text: str) -> set[str]:
+    """Return the name that begins each span of code."""
+    return set(re.findall(r"`(\w+)", text))
 
 
 def without_anchors(text: str) -> str:

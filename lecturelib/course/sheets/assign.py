@@ -5,11 +5,11 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lecturelib.course import CourseError, build, material
-from lecturelib.course.assignment import read_assignment
+from lecturelib.course import CourseError, material
 from lecturelib.course.files import write_atomically
-from lecturelib.course.homework.compose import compose
-from lecturelib.course.homework.recipe import Item, read_recipe, recipe_bytes
+from lecturelib.course.sheets import build, dependence, read_assignment
+from lecturelib.course.sheets.compose import compose
+from lecturelib.course.sheets.recipe import Item, read_recipe, recipe_bytes
 
 _EXAMPLE = "lecturelib assign hw1 2.1 2.5 3.2=6"
 _CHOICE = re.compile(r"(?P<sheet>[^=]+)\.(?P<number>[0-9]+)(?:=(?P<points>.*))?")
@@ -38,6 +38,7 @@ def run(args: argparse.Namespace) -> None:
     for place, word in enumerate(words):
         if exercises[place] in exercises[:place]:
             raise CourseError(f"The exercise {word} is in the list twice. Name each one once.")
+    _refuse_dependent(words, items, sheets)
     homework = compose(recipe, items)  # before anything is written, since it may fail
 
     if recipe.exists() and (before := read_recipe(recipe)) != items:
@@ -53,8 +54,6 @@ def run(args: argparse.Namespace) -> None:
             f"  {exercise.number}. {exercise.title} "
             f"({word.partition('=')[0]}; points: {exercise.points:g}{kind})"
         )
-        for note in re.findall(r"Exercise [^<\n]* is not in this homework", exercise.statement):
-            print(f"     {note}, but this one refers to it. Its text and data are included.")
     minutes = sum(exercise.minutes for exercise in homework.exercises)
     print(
         f"In all: {homework.points:g} points, about {minutes} minutes.\n"
@@ -103,6 +102,22 @@ def _item(word: str, sheets: Mapping[str, Path]) -> Item:
         raise CourseError(f"There is no exercise {word}. That sheet has:{listed}")
     points = None if choice["points"] is None else _points(choice["points"], word)
     return Item(name, exercises[int(choice["number"]) - 1].id, points)
+
+
+def _refuse_dependent(
+    words: Sequence[str], items: Sequence[Item], sheets: Mapping[str, Path]
+) -> None:
+    for word, item in zip(words, items, strict=True):
+        exercises = {e.id: e for e in read_assignment(sheets[item.sheet]).exercises}
+        chosen = {exercises[other.exercise].number for other in items if other.sheet == item.sheet}
+        for number in dependence.references(exercises[item.exercise]):
+            if number not in chosen and 1 <= number <= len(exercises):
+                needed = f"{_short_name(sheets[item.sheet])}.{number}"
+                raise CourseError(
+                    f"Exercise {word.partition('=')[0]} refers to exercise {needed}, which is not "
+                    f"in the list. Add {needed}, or edit solutions/{item.sheet}.ipynb so that the "
+                    "statement repeats what it needs."
+                )
 
 
 def _points(text: str, word: str) -> float:

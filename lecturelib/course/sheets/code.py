@@ -1,4 +1,4 @@
-"""Work out which imports and given cells the exercises of a homework need."""
+"""Find the names that cells of code import, set and use."""
 
 import ast
 import re
@@ -79,28 +79,34 @@ def disputed(imports: Iterable[Import], cells: Iterable[str]) -> set[str]:
     return {name for name, things in meanings.items() if len(things) > 1}
 
 
-def needed(
-    earlier: Sequence[str], own: Sequence[str], text: str, imported: Iterable[str] = ()
-) -> list[str]:
-    """Return the `earlier` cells that an exercise with this code and `text` relies on.
+def unset(cells: Iterable[str]) -> set[str]:
+    """Return the notebook's variables that some cells use before they set them, if they do.
 
-    >>> needed(["n = 2", "m = 3", "X = [n]", "z = 4"], ["def f(m): return X * m"], "Use `z`, `m`.")
-    ['n = 2', 'X = [n]', 'z = 4']
+    >>> sorted(unset(["X = 2 * X", "def f(m): return [m, n, z]", "z = 4"]))
+    ['X', 'n']
     """
-    modules = set(imported)  # plots.curves(...) does not change plots
-    words = set(re.findall(r"\w+", "\n".join(own)))
-    wanted = set(re.findall(r"`(\w+)", text)) - words
-    for statement in reversed([line for source in own for line in _statements(source)]):
-        wanted = _needs(statement, wanted)
-    kept = []
-    for source in reversed(earlier):
-        statements = _statements(source)
-        changed = set().union(*map(_changes, statements)) - modules
-        if wanted & (sets(source) | changed):
-            kept.append(source)
-            for statement in reversed(statements):
-                wanted = _needs(statement, wanted)
-    return kept[::-1]
+    known: set[str] = set()
+    at_once: set[str] = set()
+    in_functions: set[str] = set()
+    for statement in (own for source in cells for own in _statements(source)):
+        table = _table(statement)
+        if statement.startswith(("def ", "class ", "@")):
+            in_functions |= _reads(table)
+        else:
+            updated = re.findall(r"(?m)^ *(\w+) [-+*/@]=", statement)
+            at_once |= {*_reads(table), *updated} - known
+        known |= sets(statement)
+    return at_once | (in_functions - known)
+
+
+def words(cells: Iterable[str]) -> set[str]:
+    """Return every word in some cells, whatever it names."""
+    return set(re.findall(r"\w+", "\n".join(cells)))
+
+
+def has_code(source: str) -> bool:
+    """Whether a cell holds more than comments."""
+    return bool(re.search(r"(?m)^\s*[^#\s]", source))
 
 
 def shared(programs: Sequence[Sequence[str]]) -> list[set[str]]:
@@ -152,17 +158,6 @@ def _statements(source: str) -> list[str]:
     return [ast.unparse(statement) for statement in ast.parse(_python(source)).body]
 
 
-def _needs(statement: str, wanted: set[str]) -> set[str]:
-    """The variables that must exist before a statement, if `wanted` must exist after it."""
-    return (wanted - sets(statement)) | _reads(_table(statement)) | _changes(statement)
-
-
 def _reads(table: symtable.SymbolTable) -> set[str]:
     names = {s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()}
     return names.union(*map(_reads, table.get_children()))
-
-
-def _changes(statement: str) -> set[str]:
-    """The X of ``X[0] = 1``, ``X += 1`` or ``X.sort()``."""
-    found = re.match(r"(\w+)(?:[\[.]| [-+*/@]=)", statement)
-    return {found[1]} if found else set()
