@@ -16,8 +16,9 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from lecturelib.course import material
-from lecturelib.course.assignment import Assignment, notebook_bytes, read_assignment
 from lecturelib.course.checks import GRADING
+from lecturelib.course.ipynb import notebook_bytes
+from lecturelib.course.sheets import Assignment, read_assignment
 
 
 def write_class(folder: Path, assignment: Assignment, students: int) -> None:

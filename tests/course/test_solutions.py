@@ -39,7 +39,7 @@ def test_an_untouched_notebook_runs_to_the_end_and_earns_nothing(name):
 
 @each_notebook
 def test_the_whole_solution_passes_and_shows_its_results(name, capsys):
-    code = [cell.source for cell in assignment(name).notebook.cells if cell.cell_type == "code"]
+    code = [cell.source for cell in assignment(name).cells if cell.kind == "code"]
     tally = assignment(name).student_copy().cells[-1].source
     verdicts = run({"__name__": "__main__", "display": print}, *code, tally)
     assert [verdict for verdict in verdicts if verdict.status != "passed"] == []
@@ -53,7 +53,7 @@ def test_a_notebook_has_a_written_exercise_and_links_to_its_chapter(name):
     written = [exercise for exercise in assignment(name).exercises if exercise.written]
     assert written
     assert all(exercise.answer and exercise.rubric for exercise in written)
-    assert f"(../notebooks/{name}.ipynb" in assignment(name).notebook.cells[0].source
+    assert f"(../notebooks/{name}.ipynb" in assignment(name).cells[0].source
 
 
 @each_exercise
@@ -70,7 +70,7 @@ def test_wrong_answers_fail_with_their_mistakes(name, exercise):
     assert any(wrong.constant for wrong in exercise.wrong), "mark one of them (constant)"
     for wrong in exercise.wrong:
         verdict = verdict_on(name, exercise, exercise.answer, wrong.source)
-        assert (verdict.status, verdict.mistake) == ("failed", wrong.slip), (
+        assert (verdict.status, verdict.mistake) == ("failed", wrong.mistake), (
             f"{verdict.hint}\n{wrong.source}"
         )
         assert wrong.constant or not verdict.hidden, f"passes at home:\n{wrong.source}"

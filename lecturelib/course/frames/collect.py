@@ -14,8 +14,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from lecturelib.course import CourseError, material
-from lecturelib.course.assignment import read_notebook
 from lecturelib.course.files import write_atomically
+from lecturelib.course.ipynb import read_notebook
 from lecturelib.course.launch import kernel_manager
 from lecturelib.course.publishing import DEEPER
 

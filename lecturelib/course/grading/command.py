@@ -11,7 +11,7 @@ import joblib
 
 from lecturelib.course import CourseError, material
 from lecturelib.course.cli import positive
-from lecturelib.course.homework import read_sheet
+from lecturelib.course.sheets import read_assignment
 
 try:
     from lecturelib.course.grading import markers, store, upload
@@ -95,7 +95,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Grade, say what is left to do, and fail only if the instructor has something to mend."""
-    assignments = [read_sheet(path) for path in material.solutions()]
+    assignments = [read_assignment(path) for path in material.solutions()]
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     limits, out = Limits(args.timeout, args.memory), args.out

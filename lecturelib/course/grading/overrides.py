@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lecturelib.course.assignment import Exercise
 from lecturelib.course.grading import files, intents, tables
 from lecturelib.course.grading.history import History, Record
 from lecturelib.course.grading.intents import LATE, Intent, Outline
 from lecturelib.course.grading.submissions import Entry, some
+from lecturelib.course.sheets import Exercise
 
 COLUMNS = ("student", "assignment", "exercise", "score", "reason")
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from tqdm import tqdm
 
 from lecturelib.course import CourseError
-from lecturelib.course.assignment import Assignment
 from lecturelib.course.files import Kind, refuse_other
 from lecturelib.course.grading import (
     batch,
@@ -31,11 +30,12 @@ from lecturelib.course.grading.flags import Flag
 from lecturelib.course.grading.gradebook import read_gradebook
 from lecturelib.course.grading.history import History
 from lecturelib.course.grading.kernel import Limits
-from lecturelib.course.grading.notebook import Notebook, read_notebook
+from lecturelib.course.grading.notebook import Notebook, read_submission
 from lecturelib.course.grading.restore import Master, Work
 from lecturelib.course.grading.settings import Penalty, Settings
 from lecturelib.course.grading.status import Status
 from lecturelib.course.grading.submissions import Entry, read_batch, some
+from lecturelib.course.sheets import Assignment
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ def _name(entry: Entry) -> str:
 
 def _restored(entry: Entry, master: Master, state: Path) -> Work:
     path = roster.stored_copy(state, entry.notebook)
-    notebook = read_notebook(path.read_bytes()) if path.exists() else None
+    notebook = read_submission(path.read_bytes()) if path.exists() else None
     if not isinstance(notebook, Notebook):
         path.unlink(missing_ok=True)
         raise CourseError(

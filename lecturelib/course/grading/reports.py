@@ -12,7 +12,6 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from lecturelib.course.assignment import Exercise
 from lecturelib.course.grading import files, markers, markup, typeset
 from lecturelib.course.grading.changes import Change
 from lecturelib.course.grading.flags import Flag
@@ -20,6 +19,7 @@ from lecturelib.course.grading.marks import Question
 from lecturelib.course.grading.notebook import Cell
 from lecturelib.course.grading.scores import Grade, Score
 from lecturelib.course.grading.status import Status
+from lecturelib.course.sheets import Exercise
 
 _SUFFIXES = {".pdf", ".png", ".jpg", ".jpeg", ".heic", ".docx", ".txt", ".html", ".py", ".ipynb"}
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from lecturelib.course.assignment import Exercise
 from lecturelib.course.grading import tables
 from lecturelib.course.grading.execute import Result
 from lecturelib.course.grading.history import Part, Record
@@ -16,6 +15,7 @@ from lecturelib.course.grading.restore import Step, Work
 from lecturelib.course.grading.roster import Entry
 from lecturelib.course.grading.settings import Penalty
 from lecturelib.course.grading.status import Status
+from lecturelib.course.sheets import Exercise
 
 
 @dataclass

@@ -10,7 +10,7 @@ from lecturelib.course import CourseError
 from lecturelib.course.files import write_atomically
 from lecturelib.course.grading import store
 from lecturelib.course.grading.intake import Upload, uploads
-from lecturelib.course.grading.notebook import read_notebook
+from lecturelib.course.grading.notebook import read_submission
 from lecturelib.course.grading.restore import Master
 from lecturelib.course.grading.status import Status
 
@@ -126,7 +126,7 @@ def stored_copy(state: Path, notebook: str) -> Path:
 def _examine(upload: Upload, masters: Mapping[str, Master], state: Path) -> _File:
     """Recognise a notebook by its content. The name serves only to say what a bad file was for."""
     content, upload = upload.content, replace(upload, content=b"")
-    notebook = upload.problem or read_notebook(content)
+    notebook = upload.problem or read_submission(content)
     named = next((name for name in masters if name.lower() in upload.name.lower()), "")
     if isinstance(notebook, Status):
         return _File(upload, "" if notebook == Status.NO_NOTEBOOK else named, notebook)

@@ -10,10 +10,10 @@ from pathlib import Path
 from string import Template
 
 from lecturelib.course import CourseError, material, publishing
-from lecturelib.course.assignment import read_notebook
 from lecturelib.course.files import write_atomically
 from lecturelib.course.frames import player
 from lecturelib.course.frames.collect import recordings
+from lecturelib.course.ipynb import read_notebook
 from lecturelib.course.slides.cutting import TAG, Slide, cut
 from lecturelib.course.slides.lecture import lecture
 

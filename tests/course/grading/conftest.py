@@ -11,9 +11,9 @@ from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as text
 
 from lecturelib.course import cli
-from lecturelib.course.assignment import read_assignment
 from lecturelib.course.grading import batch
 from lecturelib.course.grading.execute import Result
+from lecturelib.course.sheets import read_assignment, render
 
 # Skipping lecturelib/__init__.py spares every kernel the import of scikit-learn.
 SET_UP = """import importlib.util, sys
@@ -141,7 +141,9 @@ class Term:
         self.folder, self.out, self._capsys = folder, folder / "out", capsys
         self.solutions = folder / "solutions" / "01_sums.ipynb"
         write_course(folder)
-        nbformat.write(read_assignment(self.solutions).notebook, self.solutions)  # as a build does
+        notebook, built = nbformat.read(self.solutions, 4), read_assignment(self.solutions)
+        render.stamp_solutions(notebook, built.name, built.opening, built.exercises)
+        nbformat.write(notebook, self.solutions)  # as a build does
 
     def edit(self, old, new):
         source = self.solutions.read_text(encoding="utf-8")

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from lecturelib.course import cli, material
-from lecturelib.course.homework import read_sheet
+from lecturelib.course.sheets import read_assignment
 from tests.course.grading.conftest import RIGHT, Paper
 
 NUMBERS = {
@@ -40,7 +40,7 @@ def uploaded(term):
 def graded(term):
     """The homework is worth 12, and the three students earn 5, 2 and 2."""
     assign(**POINTS)
-    sheet = read_sheet(*material.solutions(["hw"]))
+    sheet = read_assignment(*material.solutions(["hw"]))
     (term.folder / "book.csv").write_text(BOOK, encoding="utf-8")
     term.grade(
         {

@@ -13,7 +13,7 @@ from lecturelib.course import CourseError, cli
 from lecturelib.course.grading import batch, execute, kernel
 from lecturelib.course.grading.command import grade
 from lecturelib.course.grading.kernel import Limits
-from lecturelib.course.grading.notebook import read_notebook
+from lecturelib.course.grading.notebook import read_submission
 from lecturelib.course.grading.restore import Master
 from lecturelib.course.grading.scores import program
 from tests.course.grading.processes import descendants_once_asleep, is_alive
@@ -179,7 +179,7 @@ def test_a_grader_that_cannot_run_gives_no_zero_and_tries_again(
 
 def test_a_changed_check_limit_or_library_is_run_again(assignments, paper, monkeypatch):
     def key(assignment=assignments[0], limits=LIMITS, **answers):
-        work = Master(assignment).restore(read_notebook(bytes(paper(**answers))))
+        work = Master(assignment).restore(read_submission(bytes(paper(**answers))))
         return batch._key(program(work), limits)
 
     first, *rest = assignments[0].exercises

@@ -13,11 +13,11 @@ from pathlib import Path
 import pytest
 
 from lecturelib.course import material
-from lecturelib.course.assignment import read_assignment
 from lecturelib.course.grading.command import grade
 from lecturelib.course.grading.kernel import Limits
-from lecturelib.course.grading.notebook import read_notebook
+from lecturelib.course.grading.notebook import read_submission
 from lecturelib.course.grading.restore import Master
+from lecturelib.course.sheets import read_assignment
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def test_nothing_in_an_old_sheet_is_taken_for_the_students(old, stripped):
         for cell in notebook["cells"] if stripped else ():
             cell.update(id="x", metadata={})
         work = Master(read_assignment(solution)).restore(
-            read_notebook(json.dumps(notebook).encode())
+            read_submission(json.dumps(notebook).encode())
         )
         typed = [s.cell.source for s in work.steps if s.role in {"answer", "added", "edited text"}]
         assert (typed, work.checks_restored, work.unknown) == ([], False, ()), path.name

@@ -3,10 +3,11 @@
 import re
 import shutil
 
-from lecturelib.course import cli, homework
+from lecturelib.course import cli
 from lecturelib.course.grading.history import History
 from lecturelib.course.grading.overrides import COLUMNS, read_overrides
 from lecturelib.course.grading.submissions import Entry
+from lecturelib.course.sheets import read_assignment
 from tests.course.sheets import ROOT
 
 
@@ -18,7 +19,7 @@ def test_the_homework_has_an_answer_to_mark_and_takes_the_overrides(tmp_path, mo
     (tmp_path / "pyproject.toml").touch()
     monkeypatch.chdir(tmp_path)
     assert cli.main(re.search(r"^lecturelib (assign hw1 .*)", manual, re.MULTILINE)[1].split()) == 0
-    exercises = homework.read_sheet(tmp_path / "solutions/hw1.recipe").exercises
+    exercises = read_assignment(tmp_path / "solutions/hw1.recipe").exercises
     assert any(exercise.written for exercise in exercises)
 
     rows = re.findall(r"`([^`\n]+,hw1,[^`\n]+)`", manual)

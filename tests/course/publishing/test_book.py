@@ -8,9 +8,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from lecturelib.course import cli
-from lecturelib.course.assignment import read_assignment
 from lecturelib.course.book import links, pages
 from lecturelib.course.files import deliver
+from lecturelib.course.sheets import read_assignment
 from tests.course.test_build_and_release import solution
 
 PIXEL = (

@@ -15,7 +15,8 @@ from bs4 import BeautifulSoup
 import lecturelib
 from lecturelib import SoftSVM, datasets, explore, project, qp
 from lecturelib.course import cli
-from lecturelib.course.assignment import read_assignment, read_notebook
+from lecturelib.course.ipynb import read_notebook
+from lecturelib.course.sheets import read_assignment
 
 ROOT = Path(__file__).parents[3]
 
