@@ -3,7 +3,7 @@
 import codecs
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +17,20 @@ _ASSIGNMENT = re.compile(r"(?P<title>.+) \((?P<id>\d+)\)", re.DOTALL)
 _PARTICIPANT = re.compile(r"(?P<word>[^\d@]+)(?P<id>\d+)")
 _DATE = re.compile(r"\d{4}|\d:\d\d")
 _DURATION = re.compile(r"\d\s*[^\W\d]")
+# "Draft (not submitted)" has brackets in Moodle's translations too.
+_UNSUBMITTED = re.compile(r"[^()（）]+[(（][^()（）]+[)）]|Reopened")
+_NO = {
+    *("no", "non", "não", "nein", "nee", "nej", "nei", "nie", "ne", "nem", "nu", "ei", "ez"),
+    *("hayır", "tidak", "không", "нет", "ні", "не", "όχι", "لا", "לא", "否", "いいえ", "아니오"),
+}
+
+# Canvas's importer expects these first, in this order, and needs the last.
+_CANVAS_STUDENT = (
+    *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
+    *("Integration ID", "Root Account", "Section"),
+)
+# It drops any column with such words in its title as a total, and finds the others by number.
+_CANVAS_TOTAL = re.compile(r"(Current|Final|Override) (?=Score|Points|Grade|Status)")
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,8 @@ class Student:
     handed_in: str = ""  # Moodle's time of the last submission, as text
     late: bool = False
     extended: bool = False
+    locked: bool = False  # Moodle takes no grade for them
+    unsubmitted: str = ""  # Moodle's status, if their latest work is a draft
 
 
 @dataclass(frozen=True)
@@ -65,13 +81,45 @@ class Gradebook:
     line_end: str
     encoding: str
 
-    def filled(self, marks: Mapping[tuple[int, int], str]) -> bytes:
-        """Return the file with these cells, by row and column, replaced."""
-        rows = (
-            [marks.get((i, j), cell) for j, cell in enumerate(row)]
-            for i, row in enumerate(self.rows)
-        )
+    def filled(self, columns: Iterable[Column], marks: Mapping[tuple[int, int], str]) -> bytes:
+        """Return the file to import for these columns, with marks by their row and column.
+
+        Whatever else the platform would import is left out, since it would undo later changes.
+        """
+        header, *body = self.rows
+        if self.platform == "Canvas":
+            kept = _for_canvas(header, columns)
+        else:
+            kept = _for_moodle(header, body)
+        rows = [
+            ["" if j is None else marks.get((i, j), row[j]) for _, j in kept]
+            for i, row in enumerate(body, 1)
+        ]
+        rows.insert(0, [title for title, _ in kept])
         return csv_text(rows, self.separator, self.line_end).encode(self.encoding)
+
+
+def _for_canvas(header: list[str], columns: Iterable[Column]) -> list[tuple[str, int | None]]:
+    """Return the title and place of the columns that name a student, and of ``columns``."""
+    titles = [title.strip().casefold() for title in header]
+    kept: list[tuple[str, int | None]] = []
+    for title in _CANVAS_STUDENT:
+        if title.casefold() in titles:
+            kept.append((title, titles.index(title.casefold())))
+        elif title == "Section":
+            kept.append((title, None))
+    for column in columns:
+        kept.append((_CANVAS_TOTAL.sub(r"\1_", " ".join(column.header.split())), column.index))
+    return kept
+
+
+def _for_moodle(header: list[str], body: _Rows) -> list[tuple[str, int | None]]:
+    """Return the title and place of each column but the comments, which follow the two times."""
+    titles = [title.strip().casefold() for title in header]
+    times = [j for j in range(len(header)) if all(_is_time(row[j].strip()) for row in body)]
+    by_place = "identifier" not in titles and len(times) > 1 and times[-1] >= len(header) - 2
+    end = times[-1] + 1 if by_place else len(header)
+    return [(header[j], j) for j in range(end) if titles[j] != "feedback comments"]
 
 
 def amount(cell: str) -> float | None:
@@ -170,6 +218,7 @@ def _moodle(path: Path, rows: _Rows) -> tuple[list[Student], list[Column]] | Non
     grade = named.get("grade", maximum - 1)
     dates = (i for i in range(maximum, len(header)) if all(map(_is_time, columns[i])))
     time = named.get("last modified (submission)", next(dates, None))
+    changeable = named.get("grade can be changed", min(maximum + 1, len(header) - 1))
     statuses = [named["status"]] if "status" in named else range(grade)
     # With blind marking there are no names, and the status is the second column.
     name = named.get("full name", None if grade == 2 or statuses == [1] else 1)
@@ -178,12 +227,16 @@ def _moodle(path: Path, rows: _Rows) -> tuple[list[Student], list[Column]] | Non
         # As in "Submitted for grading - 2 hours late - Extension granted until: DATE".
         remarks = [part for i in statuses for part in row[i].split(" - ")[1:]]
         who = found["word"].strip() if name is None else row[name]
+        handed_in = "" if time is None else row[time].strip("-")
+        states = [row[i].split(" - ")[0] for i in statuses if handed_in and i != name]
         students.append(
             Student(
                 *(index, found["id"], who, [who, row[identifier], *filter(None, row[:grade])]),
-                handed_in="" if time is None else row[time].strip("-"),
+                handed_in=handed_in,
                 late=any(_DURATION.search(part) and not _DATE.search(part) for part in remarks),
                 extended=any(_DATE.search(part) for part in remarks),
+                locked=row[changeable].casefold() in _NO,
+                unsubmitted=next(filter(_UNSUBMITTED.fullmatch, states), ""),
             )
         )
     return students, [Column(grade, header[grade], body[0][maximum])]

@@ -21,6 +21,7 @@ from lecturelib.course.grading.status import Status
 
 MAX_ZIP_BYTES = 2_000_000_000
 MAX_FILE_BYTES = 50_000_000
+UNNAMED = "unnamed"  # a Canvas quiz keeps only the ASCII letters of a name, and there may be none
 
 # Name_participant_assignsubmission_plugin, as a folder or as the start of a file's name.
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
@@ -30,6 +31,10 @@ _CANVAS = re.compile(
     r"(?:(?P<early>LATE_)?(?P<anon>anon_[A-Za-z0-9]{5})"
     r"|(?P<name>[\w\x80-\U0010ffff]+?)(?P<late>_LATE)?_(?P<id>[0-9]+))"
     r"_(?:(?P<upload>[0-9]+)_(?P<file>.+)|(?:text|link)\.html)"
+)
+# From a quiz's file upload question. The user's number follows the name directly.
+_CANVAS_QUIZ = re.compile(
+    r"(?P<name>[-\w]*?)(?P<id>[0-9]+)_question_[0-9]+_(?P<upload>[0-9]+)_(?P<file>.+)"
 )
 # Browsers and mail programs add the last ending.
 _NOTEBOOK = re.compile(r".*\.ipynb(\.json|\.txt)?", re.IGNORECASE | re.DOTALL)
@@ -48,7 +53,8 @@ class Upload:
     content: bytes = b""
     problem: Status | None = None
     platform: str = ""  # "Canvas" or "Moodle", if the path has that platform's form
-    attachment: str = ""  # the whole name of the file in Canvas's zip
+    attachment: str = ""  # the whole name of the file in Canvas's zip of an assignment
+    former_name: str = ""  # the name under which earlier releases stored a quiz's student
 
 
 @dataclass(frozen=True)
@@ -168,7 +174,9 @@ def _wrappers(paths: list[tuple[str, ...]], zipped: bool) -> int:
     if len(tops) != 1 or not inside or not all(inside) or _MOODLE.fullmatch(tops.pop()):
         return 0
     # One name could look like Canvas's by chance, and be in a student's own folder.
-    canvas = len(inside) > 1 and all(_CANVAS.fullmatch(path[0]) for path in inside)
+    canvas = len(inside) > 1 and all(
+        _CANVAS.fullmatch(path[0]) or _CANVAS_QUIZ.fullmatch(path[0]) for path in inside
+    )
     folders = all(
         _MOODLE.fullmatch(path[0])
         or (zipped and len(path) > 1 and path[0] not in {"exercises", "notebooks"})
@@ -211,14 +219,25 @@ def owner_of(parts: tuple[str, ...], time: float = 0) -> Upload | None:
         return Upload(student, rest or found["file"] or "", time, platform="Moodle")
     if len(parts) > 1:
         return Upload(first, rest, time)
-    if found := _CANVAS.fullmatch(first):
+    if found := _CANVAS_QUIZ.fullmatch(first):
+        # Without the separators, this is the name that an assignment's zip gives the student.
+        student = f"{re.sub('[-_]', '', found['name']) or UNNAMED} ({found['id']})"
+        misread = owner_of_file(first)
+        upload = Upload(student, found["file"], int(found["upload"]), platform="Canvas")
+        return replace(upload, former_name=misread.student if misread else "")
+    return owner_of_file(first, time)
+
+
+def owner_of_file(path: str, time: float = 0) -> Upload | None:
+    """Read the student from the name of a file of a Canvas assignment, or of a plain file."""
+    if found := _CANVAS.fullmatch(path):
         student = found["anon"] or f"{found['name']} ({found['id']})"
         late = bool(found["late"] or found["early"])
-        name = found["file"] or first.rpartition("_")[2]
+        name = found["file"] or path.rpartition("_")[2]
         order = int(found["upload"] or 0)
-        return Upload(student, name, order, late, platform="Canvas", attachment=first)
-    if is_notebook(parts[-1]) or is_zip(parts[-1]):
-        return Upload(re.sub(r"(?i)\.(ipynb.*|zip)$", "", first) or first, first, time)
+        return Upload(student, name, order, late, platform="Canvas", attachment=path)
+    if is_notebook(path) or is_zip(path):
+        return Upload(re.sub(r"(?i)\.(ipynb.*|zip)$", "", path) or path, path, time)
     return None
 
 

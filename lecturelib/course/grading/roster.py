@@ -11,7 +11,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from lecturelib.course import CourseError
-from lecturelib.course.grading import store
+from lecturelib.course.grading import identities, store
 from lecturelib.course.grading.intake import owner_of
 from lecturelib.course.grading.restore import Master
 from lecturelib.course.grading.status import Status
@@ -36,7 +36,7 @@ def update(
     """
     batch = batch or read_batch(source, state, masters, warn)
     seen = [entry for entry in load(state) if entry.assignment]
-    _unify_names([*seen, *batch])
+    identities.settle(seen, batch, warn)
     before = _choose(seen)
     if source.is_dir():
         seen = _follow_folder(seen, batch, warn)
@@ -87,31 +87,6 @@ def load(state: Path) -> list[Entry]:
             entry.platform, entry.order, entry.file = owner.platform, owner.order, owner.name
             entry.statuses += [Status.LATE] * (owner.late and bool(entry.notebook))
     return entries
-
-
-def _unify_names(entries: list[Entry]) -> None:
-    """Give a student whose name has changed on the platform their newest name everywhere."""
-    # An upload keeps its number when Canvas stops hiding the names.
-    named = {e.order: e for e in entries if e.platform == "Canvas" and e.number and e.order}
-    owners = {e.student: named[e.order] for e in entries if e.anonymous and e.order in named}
-    for entry in (entry for entry in entries if entry.student in owners):
-        entry.former_names, entry.student = [entry.student], owners[entry.student].student
-
-    by_number = defaultdict(list)
-    for entry in entries:
-        by_number[entry.number].append(entry)
-    by_number.pop("", None)
-    for same in by_number.values():
-        platforms = {entry.platform for entry in same}
-        # Moodle's number holds for one assignment only.
-        scopes = defaultdict(list)
-        for entry in same:
-            scopes["" if platforms - {""} == {"Canvas"} else entry.assignment].append(entry)
-        for own in scopes.values() if any(platforms) else ():
-            newest = max(reversed(own), key=lambda entry: entry.order).student
-            names = {name for entry in own for name in (entry.student, *entry.former_names)}
-            for entry in own:
-                entry.student, entry.former_names = newest, sorted(names - {newest})
 
 
 def _identity(entry: Entry) -> tuple[object, ...]:

@@ -34,6 +34,7 @@ class Entry:
     set_with: list[str] = field(default_factory=list)  # the assignments that its batch was for
     attachment: str = ""  # the name in Canvas's zip under which feedback can go back
     gradebook_id: str = ""  # the student's number in the gradebook, if that lists them
+    false_number: bool = False  # the number in the name is no student's own: a year, perhaps
 
     @property
     def anonymous(self) -> bool:
@@ -43,8 +44,17 @@ class Entry:
     @property
     def number(self) -> str:
         """The platform's number for the student, or ""."""
-        found = re.search(r" \(([0-9]+)\)$", self.student)
-        return found[1] if found else ""
+        return "" if self.false_number else split_name(self.student)[1]
+
+
+def split_name(student: str) -> tuple[str, str]:
+    """Separate a student's name from the number after it.
+
+    >>> split_name("ana (7)"), split_name("ana")
+    (('ana', '7'), ('ana', ''))
+    """
+    found = re.fullmatch(r"(.*) \(([0-9]+)\)", student)
+    return (found[1], found[2]) if found else (student, "")
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,7 @@ def read_batch(
             "Canvas or Moodle exports it."
         )
     _refuse_unknown_sheet(everything)
+    _refuse_one_name_for_many(everything)
 
     def named(files: Iterable[_File]) -> list[str]:
         return [a for _, a in {(file.upload.student, file.assignment) for file in files} if a]
@@ -152,6 +163,29 @@ def _refuse_unknown_sheet(files: list[_File]) -> None:
         )
 
 
+def _refuse_one_name_for_many(files: list[_File]) -> None:
+    """Stop if what was read as a student's name looks more like that of a class or a homework."""
+    versions: dict[tuple[str, str], dict[str, Upload]] = defaultdict(dict)
+    for file in files:
+        if file.attempted:
+            versions[file.upload.student, file.assignment][file.notebook] = file.upload
+    if not versions:
+        return
+    (student, assignment), most = max(versions.items(), key=lambda item: len(item[1]))
+    platforms = {upload.platform for upload in most.values()}
+    # As with section1/ana.ipynb, section1/ben.ipynb and so on.
+    crowded = platforms == {""} and sum(map(len, versions.values())) > 2 * len(versions)
+    # As with hw_2026_10_ana.ipynb and hw_2026_10_ben.ipynb. Canvas numbers each file differently.
+    repeated = platforms == {"Canvas"} and len({u.order for u in most.values()}) < len(most)
+    if crowded or (repeated and len({name for name, _ in versions}) == 1):
+        raise CourseError(
+            f"{len(most)} different notebooks for {assignment} would all count as the work of "
+            f"one student, {student!r}: {some(u.attachment or u.name for u in most.values())}. "
+            "If they are by several students, put each in a folder with its student's name. If "
+            "not, keep only the one that counts. No grade has been changed."
+        )
+
+
 def some(names: Iterable[str], most: int = 5, separator: str = ", ") -> str:
     """List the first few names.
 
@@ -174,6 +208,7 @@ def _entries(
     entries, used = [], []
     for assignment in sorted(due | theirs):
         entry = Entry(student, assignment, source, other_files=others, platform=platform)
+        entry.former_names = sorted({f.upload.former_name for f in own} - {""})
         meant = [f for f in own if f.assignment == assignment]
         if sound := [f for f in meant if f.notebook]:
             file = max(sound, key=lambda f: f.rank)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import zipfile
 
 import nbformat
@@ -87,15 +88,15 @@ def moodle(paper):
     }
 
 
-def test_canvas_gets_its_sheet_back_with_only_the_marks_changed(term, canvas):
+def test_canvas_gets_the_students_and_this_assignments_column(term, canvas):
     grade(term, canvas, CANVAS)
     term.mark({"ngal (1)": "3.5"}, comment="Why is $a<b$?\n<b>")
     printed = grade(term, None, CANVAS, "--late-penalty", "1")
     expected = cells(CANVAS)
     for row, mark in zip(expected[3:], ["9.29", "2.86", "", "0.00", "EX", "8.00", ""], strict=True):
         row[6] = mark
-    assert cells(term.read("upload/gradebook.csv")) == expected
-    assert "scaled from a maximum of 7 to 10. Marks: 3. Left blank until marked: 1." in printed
+    assert cells(term.read("upload/gradebook.csv")) == [row[:5] + row[6:7] for row in expected]
+    assert "maximum of 7 to 10. Marks: 3. Left as they are until marked: 1." in printed
     for line in ("not uploaded: gone (8).", "left so: eded (5).", "gradebook has: fafa (6)."):
         assert line in printed
     assert term.column("status")["didi (4)"] == "missing"
@@ -181,7 +182,7 @@ def test_moodle(term, moodle):
     expected = cells(MOODLE)
     for row, mark in zip(expected[1:], ["42.86", "28.57", "0.00", ""], strict=True):
         row[4] = mark
-    assert cells(term.read("upload/gradebook.csv")) == expected
+    assert cells(term.read("upload/gradebook.csv")) == [row[:-1] for row in expected]
     assert "Download the submissions again: Di (54)." in printed
     assert list(term.column("late").values()) == ["", "yes", "", ""]
     files = feedback(term)
@@ -263,3 +264,157 @@ def test_a_sheet_that_cannot_be_used(tmp_path, sheet, message):
     (tmp_path / "book.csv").write_text(sheet, encoding="utf-8")
     with pytest.raises(CourseError, match=message):
         read_gradebook(tmp_path / "book.csv")
+
+
+def titled(*titles):
+    """CANVAS with these titles for its columns 70 and 71."""
+    sheet = CANVAS.replace("Quiz (70)", f"{titles[0]} (70)" if titles[0] else "Notes")
+    return sheet.replace("01 Sums (71)", f"{titles[1]} (71)")
+
+
+@pytest.mark.parametrize(
+    "titles", [("", "Quiz 0"), ("01 Sums reading quiz", "Problem set A"), ("Sums", "1: Sums")]
+)
+def test_a_column_is_never_guessed(term, canvas, titles):
+    printed = grade(term, canvas, titled(*titles), status=1)
+    assert all(title in printed for title in ("Add --column", *titles))
+    assert not (term.out / "upload").exists()
+
+
+@pytest.mark.parametrize(("stored", "status"), [("70", 1), ("71", 0)])
+def test_a_column_that_an_earlier_release_may_have_guessed(term, canvas, stored, status):
+    term.grade(canvas)
+    old = {"format": 1, "value": {"members": {}, "columns": {"01_sums": stored}}}
+    (term.out / ".grading/enrolment.json").write_text(json.dumps(old), encoding="utf-8")
+    term.grade()
+    printed = grade(term, None, CANVAS, status=status)
+    assert ("An earlier release filled 'Quiz (70)'" in printed) == bool(status)
+    for options in (["--column", "70"], []):
+        assert "'Quiz (70)' holds" in grade(term, None, CANVAS, *options)
+
+
+def test_a_mistyped_column_is_forgotten_once_it_is_put_right(term, canvas):
+    grade(term, canvas, CANVAS, "--column", "70")
+    grade(term, None, CANVAS, "--column", "71")
+    grade(term, None, CANVAS)
+    assert cells(term.read("upload/gradebook.csv"))[0][4:] == ["Section", "01 Sums (71)"]
+
+
+@pytest.mark.parametrize("title", ["Slack Final Grade", "Current Points", "Override Score 2"])
+def test_a_title_that_canvas_would_take_for_a_total(term, canvas, title):
+    grade(term, canvas, titled("Quiz", title), "--column", title)
+    header = cells(term.read("upload/gradebook.csv"))[0][-1]
+    assert header.replace("_", " ") == f"{title} (71)"
+    assert not any(words in header for words in ("Final G", "Current P", "Override S"))
+
+
+def test_canvas_gets_the_students_columns_in_the_order_that_it_needs(term, canvas):
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows(row[:4:-1] + row[3::-1] for row in cells(CANVAS))
+    grade(term, canvas, sheet.getvalue())
+    rows = cells(term.read("upload/gradebook.csv"))
+    assert rows[0] == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "01 Sums (71)"]
+    assert rows[4] == ["Ó Bó, Bo", "2", "0034", "bo", "", "4.29"]
+
+
+def class_of(size):
+    rows = ["Student,ID,Section,HW 2 (5)", "Points Possible,,,10"]
+    return "\n".join(rows + [f"s{number},{number},A," for number in range(1, size + 1)])
+
+
+def test_one_wrong_sheet_is_no_version(term, paper, other_paper):
+    files = {
+        "s1/a.ipynb": paper(why=None),
+        "s2/a.ipynb": paper(why=None),
+        "s3/a.ipynb": other_paper,
+    }
+    grade(term, files, class_of(3), "--column=5")
+    assert uploaded(term, "HW 2 (5)")[1:] == ["4.29", "4.29", "0.00"]
+
+
+TEAMS = """\
+Student,ID,Section,Sums (5)
+Points Possible,,,7
+"Abel, Ana",101,A,
+"Baker, Ben",102,A,
+"Núñez, Cy",103,A,
+"Ørsted, Ed",104,A,
+"ศรีสุข",105,A,
+"""
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["teamred_101", "teamblue_104"],
+        ["abelbaker_101", "núñezørsted_103"],
+        ["teamred_104", "anaabel_101", "benbaker_102", "cynúñez_103"],
+    ],
+)
+def test_canvas_groups_are_refused(term, paper, names):
+    files = {f"{name}_900{i}_hw.ipynb": paper() for i, name in enumerate(names)}
+    assert "by groups cannot be uploaded" in grade(term, files, TEAMS, status=1)
+    assert not (term.out / "upload").exists()
+
+
+def test_a_change_of_name_is_no_group(term, paper):
+    names = ["smithana_101", "bakerben_102", "núñezcy_103"]
+    files = {f"{name}_900{i}_hw.ipynb": paper(why=None) for i, name in enumerate(names)}
+    for sheet in (TEAMS, *[TEAMS.replace("Baker, Ben", "Young, Zoe")] * 2):
+        grade(term, files, sheet)
+        assert uploaded(term, "Sums (5)")[1:] == ["3.00", "3.00", "3.00", "0.00", "0.00"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["abel_ana101_question_555", "nez_cy103_question_555", "105_question_555"],
+        ["abelana_2026", "Cy_Núñez_2026", "ศรีสุข_2026"],
+        ["abelana_102", "núñezcy_102", "ศรีสุข_102"],
+    ],
+)
+def test_marks_reach_students_whose_files_share_a_number(term, paper, names):
+    files = {f"{name}_900{i}_hw.ipynb": paper(why=None) for i, name in enumerate(names)}
+    grade(term, files, TEAMS)
+    assert uploaded(term, "Sums (5)")[1:] == ["3.00", "0.00", "3.00", "0.00", "3.00"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "no", "column", "kept"),
+    [(MOODLE, (",Yes,", ",No,"), "Grade", ""), (GERMAN, (",Ja,", ",Nein,"), "Bewertung", "10,00")],
+)
+def test_a_locked_grade_is_named_and_left(term, moodle, sheet, no, column, kept):
+    printed = grade(term, moodle, sheet.replace(*no, 1))
+    assert "download the worksheet again: Al Ng (51)." in printed
+    assert "Al Ng (51), " not in printed
+    assert uploaded(term, column)[0] == kept != uploaded(term, column)[1]
+    assert b"scaled" not in next(iter(feedback(term).values()))
+
+
+def test_drafts_are_named(term, moodle):
+    printed = grade(term, moodle, MOODLE.replace("Submitted for grading", "Draft (not submitted)"))
+    assert "Al Ng (51), Draft (not submitted); Bo (52), Draft (not submitted)." in printed
+    assert "stays as it is: Di (54)." in printed and "Handed in, but" not in printed
+    assert uploaded(term, "Grade") == ["42.86", "42.86", "0.00", ""]
+    german = GERMAN.replace("Abgegeben - 2", "Entwurf (nicht abgegeben) - 2")
+    assert "csv: Bo (52), Entwurf (nicht abgegeben)." in grade(term, moodle, german)
+    assert "Not submitted" not in grade(term, moodle, MOODLE)
+
+
+def test_a_mark_that_is_not_final_leaves_the_old_one(term, paper):
+    sheet = MOODLE.replace(",,100.00", ",7.00,100.00", 1)
+    printed = grade(term, {"Al Ng_51_assignsubmission_file/a.ipynb": paper()}, sheet)
+    assert "keeps the one that it has: Al Ng (51), 7.00." in printed
+    assert uploaded(term, "Grade")[0] == "7.00"
+    term.out = term.folder / "canvas"
+    printed = grade(term, {"fafa_6_61_a.ipynb": paper()}, CANVAS)
+    assert "keeps the one that it has: fafa (6), 8.00." in printed
+    assert uploaded(term, "01 Sums (71)")[7] == "8.00"
+
+
+def test_comments_are_left_out_of_a_worksheet_in_another_language(term, moodle):
+    header, *rows = GERMAN.splitlines()
+    grade(
+        term, moodle, "\n".join([f"{header},Feedback als Kommentar", *(f"{r},Gut." for r in rows)])
+    )
+    assert cells(term.read("upload/gradebook.csv"))[0] == header.split(",")

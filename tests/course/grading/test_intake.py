@@ -33,6 +33,8 @@ def take_in(tmp_path, contents, warn=pytest.fail):
         ("bo/hw_1_2_final.ipynb", "bo", "hw_1_2_final.ipynb", False),
         ("liwei_3409_2084_01_sums-1.ipynb", "liwei (3409)", "01_sums-1.ipynb", False),
         ("núñezana_LATE_34_20_01_2_a.ipynb", "núñezana (34)", "01_2_a.ipynb", True),
+        ("abel_ana101_question_555_9001_1_2_a.ipynb", "abelana (101)", "1_2_a.ipynb", False),
+        ("li-ng_bo7_question_555_9001_a.ipynb", "lingbo (7)", "a.ipynb", False),
         ("LATE_anon_x7Kq2_20_01_sums.ipynb", "anon_x7Kq2", "01_sums.ipynb", True),
         ("Li Wei_51_assignsubmission_file/a.ipynb", "Li Wei (51)", "a.ipynb", False),
         ("Li Wei_51_assignsubmission_file_/a.ipynb", "Li Wei (51)", "a.ipynb", False),

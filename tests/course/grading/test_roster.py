@@ -1,10 +1,11 @@
 import json
+import random
 import shutil
 
 import pytest
 
 from lecturelib.course import CourseError
-from lecturelib.course.grading import roster
+from lecturelib.course.grading import roster, store
 from lecturelib.course.grading.restore import Master
 
 CHAPTER = b'{"cells": [{"cell_type": "markdown", "source": "# 01_sums"}]}'
@@ -181,3 +182,74 @@ def test_a_damaged_roster_is_not_taken_for_an_empty_one(tmp_path, take_in, paper
     lay_out(tmp_path, {"state/roster.json": b'{"format": 1, "val'})
     with pytest.raises(CourseError, match="is damaged"):
         take_in({"al/a.ipynb": paper()})
+
+
+def files_of(entries):
+    return {student: entry.notebook for (student, _), entry in entries.items()}
+
+
+@pytest.mark.parametrize(
+    ("path", "student"),
+    [
+        ("{name}_2026_10_hw.ipynb", "{name} (2026)"),
+        ("{name}{n}_question_555_900{n}_hw.ipynb", "{name} ({n})"),
+        ("{name}_7_assignsubmission_file/hw.ipynb", "{name} (7)"),
+        ("{name} (1).ipynb", "{name} (1)"),
+    ],
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_students_who_share_a_number_stay_apart(take_in, paper, path, student, seed):
+    rng, names = random.Random(seed), dict(enumerate(["ana", "ben", "cy", "di"], 1))
+    work = {n: paper(why=name) for n, name in names.items()}
+    order = rng.sample(list(names), 4)
+    batches = [order[:2], order[2:3], order[3:], rng.sample(order, 1), order]
+    for day, batch in enumerate(batches):
+        files = {path.format(name=names[n], n=n): work[n] for n in batch}
+        entries = take_in(files, f"day {day}", as_zip=bool(rng.randrange(2)))
+        assert files_of(entries) == {
+            student.format(name=names[n], n=n): store.digest(bytes(work[n]))
+            for earlier in batches[: day + 1]
+            for n in earlier
+        }
+        assert not any(entry.former_names for entry in entries.values())
+
+
+def test_one_upload_number_in_two_batches_is_no_change_of_name(take_in, paper):
+    take_in({"ana_2026_10_hw.ipynb": paper(why="Hers.")}, as_zip=True)
+    entries = take_in({"ben_2026_10_hw.ipynb": paper(why="His.")}, as_zip=True)
+    assert list(files_of(entries)) == ["ana (2026)", "ben (2026)"]
+
+
+def test_a_change_of_name_is_told(take_in, paper):
+    take_in({"old_7_10_hw.ipynb": paper()}, as_zip=True)
+    assert list(files_of(take_in({"new_7_10_hw.ipynb": paper()}, as_zip=True))) == ["new (7)"]
+    assert "old (7) is now new (7)." in take_in.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("path", "student"),
+    [("{}_2026_10_hw.ipynb", "{} (2026)"), ("{}1_question_5_9_hw.ipynb", "{}1_question (5)")],
+)
+def test_students_whom_an_earlier_release_merged_get_their_names_back(
+    take_in, paper, tmp_path, path, student
+):
+    files = {path.format(name): paper(why=name) for name in ("ana", "ben")}
+    digests = [store.digest(bytes(work)) for work in files.values()]
+    merged = {"student": student.format("ben"), "former_names": [student.format("ana")]}
+    merged |= {"assignment": "01_sums", "source": "in.zip", "platform": "Canvas", "order": 9}
+    stored = [
+        merged | {"attachment": a, "notebook": d} for a, d in zip(files, digests, strict=True)
+    ]
+    store.save(tmp_path / "state/roster.json", stored)
+    for _ in range(2):
+        entries = take_in(files, as_zip=True)
+        assert files_of(entries) == dict(
+            zip(map(student.format, ["ana", "ben"]), digests, strict=True)
+        )
+        assert not any(entry.former_names for entry in entries.values())
+
+
+@pytest.mark.parametrize("path", ["hw1/{}.ipynb", "hw_2026_10_{}.ipynb"])
+def test_a_class_under_one_name_is_refused(take_in, paper, path):
+    with pytest.raises(CourseError, match="3 different notebooks for 01_sums would all count"):
+        take_in({path.format(name): paper(why=name) for name in ("al", "bo", "cy")}, as_zip=True)
