@@ -31,10 +31,10 @@ def mark_given(source: str) -> str:
     Examples
     --------
     >>> cell = mark_given("n = 2")
-    >>> _is_given(cell), _is_given(cell.replace("n = 2", "n = 3")), mark_given(cell) == cell
+    >>> is_given(cell), is_given(cell.replace("n = 2", "n = 3")), mark_given(cell) == cell
     (True, False, True)
     """
-    if _is_given(source):
+    if is_given(source):
         return source
     return f"{source.rstrip()}\n\n{_mark(source)}"
 
@@ -43,7 +43,8 @@ def _mark(code: str) -> str:
     return _MARK.format(hashlib.sha256("".join(code.split()).encode()).hexdigest()[:6])
 
 
-def _is_given(source: str) -> bool:
+def is_given(source: str) -> bool:
+    """Whether a cell is one that `mark_given` returned."""
     code, _, last_line = source.rstrip().rpartition("\n")
     return last_line == _mark(code)
 
@@ -64,7 +65,7 @@ class Given:
         """If the cell is the sheet's, give each name in it the meaning that the sheet gave it."""
         self.put_back()
         self._set_here = set()
-        if not (_is_given(source) or _CHECK.search(source)):
+        if not (is_given(source) or _CHECK.search(source)):
             return
         self._repair_modules()
         self._set_here = _names_set(source)
@@ -79,7 +80,7 @@ class Given:
     def after_cell(self, source: str) -> None:
         """If the cell is the sheet's, copy what it has set."""
         names: set[str] = set()
-        if _is_given(source):
+        if is_given(source):
             # It may also have changed an earlier cell's data in place.
             used = {symbol.get_name() for symbol in _symbols(source)}
             names = _names_set(source) | (used & self._copies.keys())

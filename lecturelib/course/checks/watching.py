@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from IPython import get_ipython
 
-from lecturelib.course.checks.given import Given
+from lecturelib.course.checks.given import Given, is_given
 
 _SETS = re.compile(r"^(?:(?:def|class) +(\w+)|([\w, ()\[\]]+?)(?::[^=\n]+)?=(?!=))", re.MULTILINE)
 
@@ -29,7 +29,7 @@ class Watcher:
     def watch(self, shell: Any) -> None:
         """Have IPython report each cell. Given cells that have run already count as just run."""
         self.given.guard(sys.modules[__package__])
-        for source in history(self._variables)[:-1]:
+        for source in filter(is_given, history(self._variables)[:-1]):
             self.given.after_cell(source)
         shell.events.register("pre_run_cell", self._before)
         shell.events.register("post_run_cell", self._after)
