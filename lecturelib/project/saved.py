@@ -17,7 +17,7 @@ from lecturelib.project import stored_steps
 from lecturelib.project.output import new_folder, write_new
 from lecturelib.project.reader import Schema, Table, read_table
 
-FORMAT = 2  # adds the decimal mark to the schema of format 1
+FORMAT = 3  # format 2 added the decimal mark to the schema, and format 3 the step "features"
 _STAMP = "lecturelib model"
 _CHECKED = 500  # rows on which the saved numbers must predict as the model does
 

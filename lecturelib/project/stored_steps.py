@@ -17,6 +17,7 @@ from sklearn.utils import _safe_indexing
 
 from lecturelib import kernels
 from lecturelib.models import AllPairs, HardSVM, MulticlassSVM, OneVsAll, SoftSVM
+from lecturelib.models.explicit import feature_map
 
 Plain = dict[str, Any]
 
@@ -105,6 +106,9 @@ def _svm(svm: Any) -> Plain:
     b = np.asarray(svm.intercept_)
     if type(svm.kernel_) is kernels.Linear:
         return {"kind": "linear", "w": np.ascontiguousarray(svm.coef_.T), "b": b}
+    if svm.feature_weights_ is not None:  # a sum over support vectors could lose every digit
+        w = np.ascontiguousarray(svm.feature_weights_.T)
+        return {"kind": "features", "kernel": _kernel(svm.kernel_), "w": w, "b": b}
     kernel, points = _kernel(svm.kernel_), svm.support_vectors_
     if sparse.issparse(points):
         points = {name: np.array(getattr(points, name)) for name in ("data", "indices", "indptr")}
@@ -164,6 +168,8 @@ def _apply(step: Plain, X: Any) -> Any:
             return X / step["scale"]
         case "linear":
             return _finite(X) @ step["w"] + step["b"]
+        case "features":
+            return feature_map(_rebuilt(step["kernel"]), _finite(X)) @ step["w"] + step["b"]
         case "kernel":
             return _products(step, _finite(X)) + step["b"]
         case "one-vs-all":

@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 
 from lecturelib import AllPairs, MulticlassSVM, OneVsAll, SoftSVM, datasets, kernels, project
 from lecturelib.project import stored_steps
+from lecturelib.project.saved import FORMAT
 
 KEPT = Path(__file__).parent / "saved"
 EXAMPLE = datasets.example_file("penguins_field.csv")
@@ -35,6 +36,7 @@ MODELS = [
     ("island", pipeline(pre.MinMaxScaler(), OneVsAll(SoftSVM(C=10)))),
     ("island", pipeline(pre.StandardScaler(), MulticlassSVM(bias=True))),
     ("island", pipeline(pre.StandardScaler(), MulticlassSVM(kernel="rbf"))),
+    ("island", pipeline(pre.StandardScaler(), MulticlassSVM(kernel=kernels.Polynomial(2)))),
     ("sex", GridSearchCV(pipeline(pre.MinMaxScaler(), SoftSVM()), {"softsvm__C": [1, 9]}, cv=2)),
 ]
 
@@ -59,7 +61,7 @@ def test_a_saved_model_predicts_new_rows_as_the_fitted_one(tmp_path, label, mode
 RELEASED = [f"format{n}-{kind}" for n in (1, 2) for kind in ("linear", "kernel", "sparse")]
 
 
-@pytest.mark.parametrize("name", [*RELEASED, "format2-joint"])
+@pytest.mark.parametrize("name", [*RELEASED, "format2-joint", "format3-features"])
 def test_models_saved_by_each_release_predict_as_they_did(name):
     """These files are never made again. The "actual" labels are what each model first predicted."""
     model = project.load_model(KEPT / f"{name}.skops")
@@ -75,6 +77,17 @@ def test_a_saved_model_names_no_module_that_could_move(tmp_path, table_of):
         with zipfile.ZipFile(path) as archive:
             modules = re.findall(r'"__module__": "(\w+)', archive.read("schema.json").decode())
         assert set(modules) == {"builtins", "numpy"}
+
+
+def test_a_polynomial_kernel_on_unscaled_columns_keeps_its_digits(tmp_path, table_of):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.integers(18, 80, 300), rng.lognormal(10.5, 0.6, 300).round()])
+    data = table_of((pre.scale(X).sum(axis=1) + rng.normal(size=300) > 0).astype(int), X)
+    model = SoftSVM(kernel=kernels.Polynomial()).fit(data.X, data.y)
+    project.save_model(model, data, tmp_path / "model")
+    predicted = project.load_model(tmp_path / "model").predict(data)
+    assert predicted.tolist() == model.predict(X).tolist()
+    assert np.mean(predicted == data.y) == pytest.approx(0.857, abs=5e-4)
 
 
 def test_a_model_fitted_on_the_encoded_matrix(tmp_path, table_of):
@@ -174,7 +187,7 @@ def test_foreign_damaged_and_newer_files_are_refused(tmp_path):
         path.write_bytes(content)
         with pytest.raises(ValueError, match="not a file from save_model"):
             project.load_model(path)
-    skops.io.dump(skops.io.loads(good) | {"format": 3}, path)
+    skops.io.dump(skops.io.loads(good) | {"format": FORMAT + 1}, path)
     with pytest.raises(ValueError, match="Upgrade lecturelib"):
         project.load_model(path)
 
