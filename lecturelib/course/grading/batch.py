@@ -81,7 +81,7 @@ def _is_sound(result: Result) -> bool:
 
 def _key(steps: Sequence[Step], limits: Limits) -> str:
     """Digest all that a result depends on: the code and checks, the limits, the library."""
-    code = [(step.role, step.exercise, step.prelude, step.cell.source) for step in steps]
+    code = [(step.role, step.exercise, step.cell.source) for step in steps]
     allowed = (float(limits.seconds), float(limits.megabytes), limits.confined)
     return store.digest(ascii((code, allowed, _library())).encode())
 

@@ -82,9 +82,7 @@ class _Run:
             set_up = step.role == "given" and not step.exercise
             seconds = kernel.START_SECONDS if set_up else 0
             source = without_installs(step.cell.source)
-            outcome = await python.run(step.prelude) if step.prelude else Outcome()
-            if not (outcome.fault or outcome.error):
-                outcome = await python.run(source, seconds)
+            outcome = await python.run(source, seconds)
             if set_up and step.cell.id and not self.results and (outcome.fault or outcome.error):
                 raise KernelStartError(
                     f"the course's first cell gave: {outcome.fault or outcome.error} "
@@ -112,7 +110,7 @@ def _result(step: Step, outcome: Outcome) -> Result:
         # A real verdict agrees with how the cell ended. Any other was displayed by the answer.
         if verdict is None or error != ("" if verdict.status == "passed" else "CheckFailed"):
             verdict = Verdict("failed", "unfinished", "Your code kept the check from finishing.")
-        slip, hint = str(verdict.slip or ""), str(verdict.hint)
+        slip, hint = str(verdict.mistake or ""), str(verdict.hint)
         credit = verdict.credit if isinstance(verdict.credit, float) else 0
         return Result(
             verdict=str(verdict.status), slip=slip, hint=hint, credit=min(max(0, credit), 1)

@@ -124,9 +124,14 @@ def _succeeds_in_a_child(action: Callable[[], None]) -> bool:
         os._exit(1)
 
 
+def landlock_version() -> int:
+    """Return the version of this Linux kernel's Landlock. Each version adds rules."""
+    return _call("syscall", _CREATE_RULESET, 0, 0, _GET_VERSION)
+
+
 def _confine_unix_sockets(folders: list[str]) -> None:
     """Allow connections only to the sockets in ``folders``. nono does not have this rule yet."""
-    if _call("syscall", _CREATE_RULESET, 0, 0, _GET_VERSION) < _FIRST_VERSION_WITH_SOCKETS:
+    if landlock_version() < _FIRST_VERSION_WITH_SOCKETS:
         return
     access = _RESOLVE_UNIX | _REFER  # a ruleset that is silent on REFER forbids moving files
     ruleset = _call("syscall", _CREATE_RULESET, struct.pack("=Q", access), 8, 0)
