@@ -92,7 +92,7 @@ def main(students: int = 30, large: int = 300) -> None:
         serial, expected = theirs(folder, assignment)
         if scores != expected:
             raise AssertionError(f"The scores differ from nbgrader's: {scores} and {expected}")
-        row(f"grade {students} submissions", taken, "`nbgrader autograde`", serial, "≤ 0.6")
+        row(f"grade {students} submissions", taken, "`nbgrader autograde`", serial, "≤ 0.5")
         again, _ = ours(folder / "submitted", folder / "out")
         row("grade them again, unchanged", again, "the first run", taken, "–")
         if large:
