@@ -1,6 +1,6 @@
 "use strict";
 
-const NOT_PROSE = ".math, script, style, .headerlink, .recorded";
+const NOT_PROSE = ".math, script, style, .headerlink, .recorded, [data-practice]";
 
 // A search result's excerpt: the article's prose, then its code, with no raw TeX and no menu.
 function readableText(page, anchor) {

@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Build the book from the stored outputs. No notebook is run, except with ``--live``."""
-    publishing.require("sphinx", "myst_nb", "sphinx_book_theme", publishing.MATHJAX_PACKAGE)
+    publishing.require("sphinx", "myst_nb", "sphinx_book_theme", "tqdm", publishing.MATHJAX_PACKAGE)
     course, folder = material.root(), args.folder
     material.refuse_inside(folder, course)
     refuse_other(folder, Kind.BOOK)

@@ -7,6 +7,7 @@ from docutils import nodes
 from lecturelib.course.publishing import MATHJAX_OPTIONS
 
 project = html_title = "Support vector machines"
+author = ""  # or else each page says "By Author name not set"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 
 nb_execution_mode = "off"
@@ -35,8 +36,8 @@ html_theme_options = {
     "navbar_persistent": [],  # it would hold a second search box
 }
 html_static_path = ["_static"]
-html_css_files = ["book.css", "player.css"]
-html_js_files = ["book.js", "player.js"]
+html_css_files = ["book.css", "player.css", "questions.css"]
+html_js_files = ["book.js", "player.js", "questions.js"]
 html_copy_source = html_show_copyright = html_domain_indices = html_use_index = False
 html_scaled_image_link = False
 

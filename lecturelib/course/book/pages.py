@@ -15,6 +15,7 @@ from lecturelib.course.book import links
 from lecturelib.course.frames import player
 from lecturelib.course.frames.collect import LIVE_FIGURE, recordings
 from lecturelib.course.ipynb import notebook_bytes, read_notebook
+from lecturelib.course.practice.pages import Practice
 from lecturelib.course.sheets import read_assignment
 from lecturelib.course.sheets.render import stamped_role
 from lecturelib.course.sheets.wording import is_worked_in
@@ -30,6 +31,7 @@ MODULES = {
     "lecturelib.datasets": "Data sets",
     "lecturelib.plots": "Still figures",
     "lecturelib.explore": "Live figures",
+    "lecturelib.questions": "Questions",
     "lecturelib.project": "Projects",
     "lecturelib.qp": "The solver",
 }
@@ -40,8 +42,8 @@ A course in Jupyter notebooks, from the maximum margin between two classes to ke
 and your own data. Each chapter writes its idea out in a few lines of NumPy and checks it against
 `lecturelib`, a small library that solves the quadratic programs with cvxopt.
 
-These pages show the notebooks with their outputs. To run the code and have your exercises
-checked, open the notebooks themselves in JupyterLab.
+These pages show the notebooks with their outputs, and mark your answers to the practice questions.
+To run the code and have your exercises checked, open the notebooks themselves in JupyterLab.
 """
 _OPTIONAL = f"{publishing.DEEPER} (optional)"
 _STILL_KINDS = ("image/", "text/")  # widgets and scripts need a kernel, or the network
@@ -56,6 +58,7 @@ def sources(course: Path, live: bool = False) -> dict[str, bytes]:
         for name in (Path(chapter).name for chapter in chapters)
         if (notebook := _exercises(course, name))
     }
+    practice = Practice(chapters)
     notebooks = chapters | exercises
     prose = {
         name: [cell for cell in notebook.cells if cell.cell_type == "markdown"]
@@ -71,13 +74,21 @@ def sources(course: Path, live: bool = False) -> dict[str, bytes]:
             cell.source = links.relink(name, _with_attachments(cell), book)
 
     api = {f"api/{module}.rst": _api_page(module, title) for module, title in MODULES.items()}
-    parts = {"Chapters": chapters, "Exercises": exercises, "Reference": docs, "The library": api}
+    practice_pages = practice.pages()
+    parts = {
+        "Chapters": chapters,
+        "Practice": practice_pages,
+        "Exercises": exercises,
+        "Reference": docs,
+        "The library": api,
+    }
     front = FRONT + "".join(
         f"\n```{{toctree}}\n:caption: {caption}\n:maxdepth: 1\n\n" + "\n".join(names) + "\n```\n"
         for caption, names in parts.items()
         if names
     )
-    texts = {"index.md": front} | api | {name: prose[name][0].source for name in docs}
+    texts = {"index.md": front} | api | practice_pages
+    texts |= {name: prose[name][0].source for name in docs}
     here = files(__package__)
     return {
         **{name: text.encode("utf-8") for name, text in texts.items()},
@@ -88,6 +99,7 @@ def sources(course: Path, live: bool = False) -> dict[str, bytes]:
         **{f"_static/{name}": here.joinpath(name).read_bytes() for name in ("book.css", "book.js")},
         **{f"_static/{name}": player.asset(name).encode() for name in ("player.css", "player.js")},
         **frames,
+        **practice.static_files(),
         "_static/mathjax.js": publishing.mathjax().read_bytes(),
     }
 

@@ -37,7 +37,7 @@ _send(recording=_record({variable}, {figure!r}, lambda *count: _send(progress=co
 def recordings(chapter: Path, core: bool = False) -> dict[str, dict]:
     """Return the recording of each live figure of a chapter, or of its core, by cell id."""
     cells, files, program = read_notebook(chapter).cells, {}, []
-    key = hashlib.sha256(_library_digest())
+    key = hashlib.sha256(library_digest())
     for cell in cells:
         if core and cell.source.startswith(DEEPER):
             break
@@ -95,7 +95,7 @@ def _run(chapter: Path, program: list[NotebookNode]) -> None:
 
 
 @functools.cache
-def _library_digest() -> bytes:
+def library_digest() -> bytes:
     """Changes whenever the same cells might draw or compute something else."""
     digest = hashlib.sha256(" ".join(map(version, ["matplotlib", "scikit-learn"])).encode())
     for path in sorted(material.PACKAGE.rglob("*.py")):

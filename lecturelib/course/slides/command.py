@@ -16,6 +16,7 @@ from lecturelib.course.frames.collect import recordings
 from lecturelib.course.ipynb import read_notebook
 from lecturelib.course.slides.cutting import TAG, Slide, cut
 from lecturelib.course.slides.lecture import lecture
+from lecturelib.questions import player as question_player
 
 FORMAT = 1
 _REVEAL = "sphinx_revealjs"  # the package that ships reveal.js
@@ -108,6 +109,7 @@ def _page(name: str, slides: list[Slide], players: list[str]) -> str:
 
     # The notes plugin holds a whole page as a string, whose tags must not end our script.
     scripts = "\n".join(map(reveal, ["dist/reveal.js", "plugin/notes/notes.js"]))
+    players_styles = player.asset("player.css"), question_player.asset("player.css")
     return Template(asset("deck.html")).substitute(
         title=html.escape(name),
         slides="\n".join(
@@ -116,11 +118,11 @@ def _page(name: str, slides: list[Slide], players: list[str]) -> str:
             f'<aside class="notes">{"".join(slide.notes)}</aside></section>'
             for slide in slides
         ),
-        style=reveal("dist/reveal.css") + player.asset("player.css") + asset("deck.css"),
+        style="".join([reveal("dist/reveal.css"), *players_styles, asset("deck.css")]),
         recordings="\n".join([player.asset("player.js"), *players]),
         reveal=re.sub(r"<(?=/?script|!--)", r"\\x3c", scripts),
         reveal_licence=reveal("LICENSE"),
-        script=asset("deck.js"),
+        script=question_player.script() + asset("deck.js"),
         options=json.dumps(publishing.MATHJAX_OPTIONS),
         mathjax=publishing.mathjax().read_text(encoding="utf-8"),
     )

@@ -2,6 +2,7 @@
 
 import functools
 import html
+import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,8 +13,12 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from lecturelib import questions
 from lecturelib.course.markdown import markdown
 from lecturelib.course.publishing import DEEPER
+from lecturelib.questions.player import typeset
+from lecturelib.questions.player.data import for_player, written_answers
+from lecturelib.questions.player.notebook import shown_in
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -136,7 +141,19 @@ class _Cutter:
             else:
                 self.note(_render(node))
 
+    def add_question(self, q: questions.Question) -> None:
+        """A slide that asks the room, and one that answers. ``deck.js`` puts the player in each."""
+        place = f'<div data-question="{html.escape(json.dumps(for_player(q)))}"></div>'
+        title = html.escape(q.title)
+        self.slides.append(Slide(title, [place], "question", [typeset.html(written_answers(q))]))
+        self.slides.append(Slide(title, ["<div data-answer></div>"], "answer"))
+        self.current = None
+
     def add_code(self, cell: NotebookNode, tags: set[str], figure: str | None) -> None:
+        if shown := shown_in(cell.outputs):
+            if "question" in shown:
+                self.add_question(questions.make(shown["question"], shown["seed"]))
+            return
         alt = html.escape(cell.metadata.get("alt", ""))
         pictures, printed = [], []
         for output in cell.outputs:

@@ -35,7 +35,20 @@ function makeHandout() {
   document.body.append(handout);
 }
 
+// A question's slide is followed by that of its answer.
+function fillQuestions() {
+  const answers = document.querySelectorAll("[data-answer]");
+  document.querySelectorAll("[data-question]").forEach((place, i) => {
+    const question = JSON.parse(place.dataset.question);
+    playQuestion(place, question, { mode: "room" });
+    place.querySelectorAll("label, .lq-spot").forEach(option => { option.dataset.preventSwipe = ""; });
+    const figure = question.solutionFigure ?? question.figure;
+    playQuestion(answers[i], { ...question, figure, solutionFigure: null }, { mode: "room" }).reveal();
+  });
+}
+
 async function start() {
+  fillQuestions();
   document.querySelectorAll("section").forEach(fit);
   // The presenter's window lacks the style that hides this copy of each formula.
   document.querySelectorAll(".notes mjx-assistive-mml").forEach(copy => copy.remove());

@@ -5,6 +5,7 @@ from dataclasses import replace
 from lecturelib.course.slides.cutting import Slide
 
 _TAKE_AWAYS = "Take-aways"
+_NOT_IN_OUTLINE = ("title", "question", "answer")
 
 
 def lecture(chapters: dict[str, list[Slide]], subtitle: str) -> list[Slide]:
@@ -13,7 +14,7 @@ def lecture(chapters: dict[str, list[Slide]], subtitle: str) -> list[Slide]:
     for name, slides in chapters.items():
         title = next((slide.heading for slide in slides if slide.kind == "title"), name)
         taught = [slide for slide in slides if slide.heading != _TAKE_AWAYS]
-        sections = dict.fromkeys(slide.heading for slide in taught if slide.kind != "title")
+        sections = dict.fromkeys(s.heading for s in taught if s.kind not in _NOT_IN_OUTLINE)
         outline.append(f"<p><b>{title}</b><br><small>{' · '.join(sections)}</small></p>")
         body += taught
         summary += [

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 from lecturelib.questions.base import Question
@@ -96,3 +97,23 @@ def written_answers(q: Question) -> str:
         return f"**Answer:** {answers[0]}."
     numbered = (f"part {number}: {answer}" for number, answer in enumerate(answers, 1))
     return f"**Answers:** {'; '.join(numbered)}."
+
+
+def image_html(figure: Figure | None) -> str:
+    """A figure as an element that holds its picture, or nothing if there is no figure."""
+    if figure is None:
+        return ""
+    picture = figure.render()
+    size = f'width="{picture.width}" height="{picture.height}"'
+    image = f'<img alt="{escape(figure.alt)}" {size} src="{data_url(picture.png)}">'
+    return f'<div class="lq-figure">{image}</div>'
+
+
+def still_html(q: Question) -> str:
+    """The question with its solution folded, for a page on which no script runs."""
+    solution = html(f"{written_answers(q)}\n\n{q.solution}")
+    return (
+        f'<div class="lq"><p class="lq-title"><b>Question: {escape(q.title)}</b></p>'
+        f"{html(q.statement)}{image_html(q.figure)}{html(written_parts(q))}"
+        f"<details><summary>Solution</summary>{solution}</details></div>"
+    )

@@ -5,7 +5,7 @@ the still copy has outputs of its own, which ``player.css`` hides for as long as
 """
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import quote
 
@@ -59,6 +59,12 @@ def practise(which: str | int | Iterable[str | int] = "1-8") -> None:
     _show(
         {"questions": [listing(name) for name in chosen]}, [_markdown(text)], {"practice": chosen}
     )
+
+
+def shown_in(outputs: Iterable[Mapping[str, Any]]) -> Mapping[str, Any]:
+    """What stored outputs show: a ``question`` and its ``seed``, a ``practice``, or nothing."""
+    marks = (output.get("metadata", {}).get("lecturelib", {}) for output in outputs)
+    return next((mark for mark in marks if "question" in mark or "practice" in mark), {})
 
 
 def _still(q: Question) -> list[tuple[dict[str, Any], dict[str, Any]]]:

@@ -1,7 +1,7 @@
 // One question: its statement, a control for each part, the marks, and the solution.
 
 const STATUS_WORDS = {
-  right: "Right.", wrong: "Not right.", blank: "Not answered yet.", unreadable: "Not marked.",
+  right: "Right.", wrong: "Not right.", blank: "Not answered.", unreadable: "Not marked.",
 };
 
 function add(parent, tag, properties = {}) {
@@ -58,9 +58,11 @@ function playQuestion(root, question, { mode = "practice", heading = "Question",
     reported = true;
   }
 
+  const judgeAll = () => parts.map(({ part, entry }) => judge(part, entry()));
+
   // Nothing is judged until every part has an answer that can be read.
   function check() {
-    const results = parts.map(({ part, entry }) => judge(part, entry()));
+    const results = judgeAll();
     const isOpen = ({ status }) => status === "blank" || status === "unreadable";
     const complete = !results.some(isOpen);
     parts.forEach((view, i) => view.show(complete || isOpen(results[i]) ? results[i] : null));
@@ -81,7 +83,7 @@ function playQuestion(root, question, { mode = "practice", heading = "Question",
 
   // Mark every part, allow no more changes, and return the points earned.
   function close() {
-    const results = parts.map(({ part, entry }) => judge(part, entry()));
+    const results = judgeAll();
     parts.forEach((view, i) => {
       view.show(results[i]);
       view.inputs.forEach(input => { input.disabled = true; });
@@ -90,6 +92,15 @@ function playQuestion(root, question, { mode = "practice", heading = "Question",
     return question.points * results.filter(({ status }) => status === "right").length / parts.length;
   }
 
+  // Point out the entries that cannot be read, without marking any. Return whether there are some.
+  function nameUnreadable() {
+    const results = judgeAll();
+    parts.forEach((view, i) => view.show(results[i].status === "unreadable" ? results[i] : null));
+    return results.some(({ status }) => status === "unreadable");
+  }
+
+  // Not at once: the message would move the button that is being clicked.
+  form.onchange = () => mode === "exam" && setTimeout(() => solution.hidden && nameUnreadable(), 400);
   form.onsubmit = event => {
     event.preventDefault();
     if (mode === "practice") check();
@@ -102,7 +113,7 @@ function playQuestion(root, question, { mode = "practice", heading = "Question",
     });
     if (next) addButton(buttons, next.label, next.action);
   }
-  return { parts, reveal, close, focus: () => title.focus() };
+  return { parts, reveal, close, nameUnreadable, focus: () => title.focus() };
 }
 
 function addPart(parent, part, number) {
@@ -139,8 +150,18 @@ function addPart(parent, part, number) {
   const entry = () => part.kind === "number"
     ? inputs[0].value
     : inputs.filter(input => input.checked).map(input => input.value);
-  const showAnswer = () => { answer.innerHTML = `<b>Answer:</b> ${part.answer}`; };
-  return { part, box, inputs, entry, show, showAnswer };
+
+  function fill(value) {
+    if (part.kind === "number") inputs[0].value = value;
+    else inputs.forEach(input => { input.checked = value.includes(input.value); });
+    box.dispatchEvent(new Event("input"));
+  }
+
+  function showAnswer() {
+    answer.innerHTML = `<b>Answer:</b> ${part.answer}`;
+    part.options?.forEach(({ right }, i) => inputs[i].parentNode.classList.toggle("lq-right", right));
+  }
+  return { part, box, inputs, entry, fill, show, showAnswer };
 }
 
 // A tap on a point or a panel chooses its letter, in the part that was last touched.

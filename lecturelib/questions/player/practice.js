@@ -23,20 +23,19 @@ function addReadings(parent, missed) {
   }
 }
 
-// `load(name, wishes)` promises an instance. `progress` holds, by name, the last outcome of each
-// question, and `changed` is called when it changes. What was missed before comes first.
-function practise(root, questions, load, progress = {}, changed = () => {}) {
+// `load(name, wishes)` promises an instance. `progress.of(name)` gives the last outcome of a
+// question, and `progress.set` stores it. What was missed before comes first.
+function practise(root, questions, load, progress) {
   root.replaceChildren();
   const count = add(root, "p", { className: "lq-count" });
   const stage = add(root, "div");
-  const outcome = ({ name }) => progress[name]?.right;
+  const outcome = ({ name }) => progress.of(name)?.right;
   const queue = [false, undefined, true].flatMap(kind => mixed(questions.filter(each => outcome(each) === kind)));
   const missed = [], last = {};
   let right = 0;
 
   function judged(question, isRight) {
-    progress[question.name] = { right: isRight, topic: question.topic };
-    changed(progress);
+    progress.set(question.name, { right: isRight, topic: question.topic });
     if (isRight) right += 1;
     else {
       missed.push(question);
@@ -54,7 +53,7 @@ function practise(root, questions, load, progress = {}, changed = () => {}) {
   function ask(index, focus) {
     if (index >= queue.length) return finish();
     const { name } = queue[index];
-    const topic = progress[name]?.right === false ? progress[name].topic : undefined;
+    const topic = outcome({ name }) === false ? progress.of(name).topic : undefined;
     whenLoaded(stage, load(name, { topic, unlike: last[name] }), question => {
       queue.splice(0, index);
       last[name] = question;
@@ -73,7 +72,7 @@ function practise(root, questions, load, progress = {}, changed = () => {}) {
     const tally = `You answered ${right} of ${counted(right + missed.length, "question")} right at the first try.`;
     add(end, "p", { className: "lq-title", textContent: tally });
     addReadings(end, missed);
-    const again = () => practise(root, questions, load, progress, changed);
+    const again = () => practise(root, questions, load, progress);
     addButton(add(end, "div", { className: "lq-buttons" }), "Practise again", again);
     end.focus();
   }

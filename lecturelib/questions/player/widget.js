@@ -20,8 +20,10 @@ function render({ model, el }) {
   // JupyterLab would take the letters and digits typed here for its own shortcuts.
   root.dataset.lmSuppressShortcuts = "true";
   root.addEventListener("keydown", event => event.stopPropagation());
+  const outcomes = new Map();
+  const progress = { of: name => outcomes.get(name), set: (name, outcome) => outcomes.set(name, outcome) };
   if (question) playAgainAndAgain(root, question, load);
-  else practise(root, questions, load);
+  else practise(root, questions, load, progress);
   return () => model.off("msg:custom", arrived);
 }
 

@@ -16,6 +16,7 @@ import lecturelib
 from lecturelib import SoftSVM, datasets, explore, project, qp
 from lecturelib.course import cli
 from lecturelib.course.ipynb import read_notebook
+from lecturelib.course.practice import instances
 from lecturelib.course.sheets import read_assignment
 
 ROOT = Path(__file__).parents[3]
@@ -62,7 +63,9 @@ def documented_examples():
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site").resolve() / "book"
-    with chdir(ROOT):
+    with chdir(ROOT), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(instances, "COUNT", 2)
+        patch.setattr(instances, "CACHE", folder.parent / "cache")
         assert cli.main(["book", str(folder), "--strict"]) == 0
     return folder
 

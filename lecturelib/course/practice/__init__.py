@@ -1,0 +1,1 @@
+"""Questions in the book, where no Python runs: recorded instances, practice pages, a mock exam."""
