@@ -54,6 +54,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "DIR remembers it",
     )
     parser.add_argument(
+        "--sheets",
+        metavar="NAMES",
+        help="the sheets that make up the gradebook's mark, if that is not clear: hw2A,hw2B if "
+        "each student was given one, or hw1+hw2 to add them up. DIR remembers it",
+    )
+    parser.add_argument(
         "--markers",
         metavar="A,B",
         help="share the written answers among these markers, each with a page and a sheet in "
@@ -91,6 +97,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="how many notebooks to run at once (default: one for each core that it may use)",
     )
+    parser.add_argument(
+        "--unconfined",
+        action="store_true",
+        help="let the notebooks reach your files and the network, on a system that cannot "
+        "confine them. Each still has folders of its own",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -98,7 +110,7 @@ def run(args: argparse.Namespace) -> int:
     assignments = [read_assignment(path) for path in material.solutions()]
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
-    limits, out = Limits(args.timeout, args.memory), args.out
+    limits, out = Limits(args.timeout, args.memory, confined=not args.unconfined), args.out
     settings = Settings.load(
         out / store.FOLDER,
         markers=None if args.markers is None else markers.parse_names(args.markers),
@@ -107,10 +119,12 @@ def run(args: argparse.Namespace) -> int:
     )
     if args.hide_names and not settings.markers:
         raise CourseError("--hide-names is for the markers' pages. Name them, as in --markers A,B.")
-    if args.column and not args.gradebook:
-        raise CourseError("--column names a column of the gradebook. Give --gradebook FILE too.")
+    if (args.column or args.sheets) and not args.gradebook:
+        raise CourseError("--column and --sheets are for the gradebook. Give --gradebook FILE too.")
     jobs, book = math.ceil(args.jobs), args.gradebook
-    done = grade(args.submissions, out, assignments, limits, jobs, settings, book, args.column)
+    done = grade(
+        args.submissions, out, assignments, limits, jobs, settings, book, args.column, args.sheets
+    )
 
     _print_state(done, out, settings)
     if done.uploaded:

@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -13,6 +13,7 @@ from lecturelib.course.files import Kind, refuse_other
 from lecturelib.course.grading import (
     batch,
     changes,
+    confinement,
     files,
     flags,
     markers,
@@ -61,15 +62,19 @@ def grade(
     settings: Settings | None = None,
     gradebook: Path | None = None,
     column: str | None = None,
+    sheets: str | None = None,
 ) -> Run:
     """Grade ``submissions``, merge the marks and overrides, and write every report into ``out``.
 
     Without ``settings``, those of the last run hold. With a ``gradebook``, ``upload/`` is written
-    too, and ``column`` may say which of Canvas's columns to fill.
+    too. ``column`` may say which of Canvas's columns to fill, and ``sheets`` what goes into it.
     """
     if out.resolve().is_relative_to(submissions.resolve()):
         raise CourseError(f"{out} is within the submissions. Give an --out beside them.")
     refuse_other(out, Kind.GRADES)
+    if limits.confined:
+        confinement.require()
+    limits = replace(limits, hidden=(submissions, out, *([gradebook] if gradebook else [])))
     notes: list[str] = []
 
     def warn(note: str) -> None:
@@ -85,7 +90,7 @@ def grade(
     handed_in = read_batch(submissions, state, masters, warn)
     entries = roster.update(submissions, state, masters, warn, handed_in)
     enrolment = Enrolment.load(state)
-    plan = enrolment.take_in(book, handed_in, entries, column) if book else {}
+    plan = enrolment.take_in(book, handed_in, entries, column, sheets) if book else {}
     entries = enrolment.applied_to(entries)
     works = {_name(e): _restored(e, masters[e.assignment], state) for e in entries if e.notebook}
     for assignment in assignments:
@@ -130,7 +135,7 @@ def grade(
     flagged, changed = flags.find(grades), changes.compare(history, grades)
     new = sum(history.of(entry) is None for entry in entries)
     history = changes.updated(history, grades, changed)
-    with typeset.cached_in(state / "maths"):
+    with typeset.cached_in(state / "maths", warn):
         content, uploaded = upload.upload(book, plan, grades, warn) if book else ({}, [])
         if not book and (out / upload.FEEDBACK).exists():
             warn("upload/ is emptied, as it would be out of date. --gradebook writes it again.")

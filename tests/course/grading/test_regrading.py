@@ -117,11 +117,11 @@ def test_a_change_of_name_keeps_the_row_and_its_mark(term, paper):
     assert len(term.rows("marks.csv")) == 1
 
 
-def gradebook(platform, handed_in):
+def gradebook(platform, handed_in, names):
     """The platform's sheet for students 1 to 7, given the week and lateness of their last work."""
     if platform == "Canvas":
         rows = ["Student,ID,Section,Sums (1)", "Points Possible,,,14"]
-        return "\n".join(rows + [f"Ana,{number},A," for number in range(1, 8)])
+        return "\n".join(rows + [f"{names.get(n, 'ana')},{n},A," for n in range(1, 8)])
     rows = ["Identifier,Full name,Status,Grade,Maximum grade,Open,Last modified (submission)"]
     for number in range(1, 8):
         week, late = handed_in.get(number, (None, False))
@@ -137,11 +137,13 @@ def gradebook(platform, handed_in):
 def test_any_order_of_zips_gives_the_same_marks(term, paper, platform, seed):
     rng = random.Random(seed)
     downloads, handed_in, points, lateness = [], {}, dict.fromkeys(range(1, 8), 0), {}
+    names = {}
     for week in range(3):
         files = {}
         for number in rng.sample(range(1, 7), 4):
             late = week > number % 3  # each has a due date of their own
-            name = rng.choice(["ana", "ศรีสุข"]) + "_LATE" * late
+            names[number] = rng.choice(["ana", "ศรีสุข"])
+            name = names[number] + "_LATE" * late
             path = f"{name}_{number}_{100 * week + number}_a.ipynb"
             if platform == "Moodle":
                 path = f"{'ana' if number % 2 else 'ศรีสุข'}_{number}_assignsubmission_file/a.ipynb"
@@ -153,7 +155,7 @@ def test_any_order_of_zips_gives_the_same_marks(term, paper, platform, seed):
                 points[number] = 3 + 2 if right else 1
             if not broken or platform == "Moodle":
                 lateness[number] = late
-        downloads.append((files, gradebook(platform, handed_in)))
+        downloads.append((files, gradebook(platform, handed_in, names)))
     expected = [f"{2 * (points[n] - 0.5 * lateness.get(n, 0)):.2f}" for n in range(1, 7)]
 
     results = []
