@@ -11,7 +11,16 @@ from lecturelib.course.markdown import LINK, link_target
 
 NOTEBOOKS = "[0-9][0-9]_*.ipynb"
 # Named one by one, so that an instructor's own notes in docs/ never reach a student.
-PAGES = ("data", "glossary", "install", "live-figures", "performance", "solvers", "your-data")
+PAGES = (
+    "data",
+    "glossary",
+    "install",
+    "live-figures",
+    "performance",
+    "practice",
+    "solvers",
+    "your-data",
+)
 
 README = """\
 # Support vector machines

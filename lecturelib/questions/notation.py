@@ -23,7 +23,7 @@ def tex(value: Any) -> str:
 
 
 def factor(value: Exact) -> str:
-    """A number that follows an operator or is raised to a power: in brackets if it is negative.
+    """A number that follows an operator: in brackets if it is negative.
 
     Examples
     --------
@@ -31,6 +31,17 @@ def factor(value: Exact) -> str:
     '3 - (-2)'
     """
     return f"({tex(value)})" if value < 0 else tex(value)
+
+
+def squared(value: Exact) -> str:
+    r"""The square of a number, written out. A fraction or a negative number gets brackets.
+
+    Examples
+    --------
+    >>> print(squared(3), squared(-2), squared(Fraction(1, 2)))
+    3^2 (-2)^2 (\frac{1}{2})^2
+    """
+    return f"{value}^2" if value >= 0 and value.denominator == 1 else f"({tex(value)})^2"
 
 
 def linear(coefficients: Iterable[Exact], symbols: Iterable[str]) -> str:
