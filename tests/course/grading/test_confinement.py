@@ -76,6 +76,7 @@ def contents(folder):
         "import os; os.listdir('{home}')",
         "open('{home}/Desktop/results.csv')",
         "open('{home}/course/solutions/01.ipynb')",
+        "import os; os.listdir('{root}/solutions')",
         "open('{home}/shared/submissions/bo/a.ipynb')",
         "open('{home}/shared/grades/grades.csv')",
         "import os; os.listdir('{other}')",
@@ -84,7 +85,7 @@ def contents(folder):
 )
 def test_other_files_are_out_of_reach(machine, source):
     before = contents(machine.home)
-    outcome = machine.run(source.format(home=machine.home, other=machine.other.folder))
+    outcome = machine.run(source.format(home=machine.home, root=ROOT, other=machine.other.folder))
     assert outcome.error == "PermissionError"
     assert contents(machine.home) == before
 
