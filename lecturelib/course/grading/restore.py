@@ -4,13 +4,12 @@ The student's cells keep their order, so a notebook that works under Run All wor
 else of the submission earns points: not its outputs, its metadata or its copies of the checks.
 """
 
-import ast
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, cast
 
+from lecturelib.course.checks.given import mark_given
 from lecturelib.course.colab import SET_UP_ID
 from lecturelib.course.grading.notebook import Cell, Notebook
 from lecturelib.course.grading.versions import Wording, first_release
@@ -20,9 +19,9 @@ from lecturelib.course.sheets.cells import (
     OPENING,
     WRITTEN_BLANK,
     PublicRole,
+    SheetCell,
     heading_id,
     split_id,
-    texts,
 )
 from lecturelib.course.sheets.code import answered_names
 from lecturelib.course.sheets.render import INSTRUCTIONS_ID, TALLY_ID
@@ -39,12 +38,6 @@ _SKIPPED_LINE = re.compile(
 )
 _DECORATOR = re.compile(r"^[#\s]*@(check|show)\b", re.MULTILINE)
 
-# Whatever the student did to the check helpers, each check gets new ones.
-_FORGET_HELPERS = (
-    "[__import__('sys').modules.pop(name) for name in [*__import__('sys').modules]"
-    " if name.startswith('lecturelib.course.checks')];"
-)
-
 
 @dataclass(frozen=True)
 class Step:
@@ -53,7 +46,6 @@ class Step:
     cell: Cell
     role: Role
     exercise: str  # the id of the exercise in whose section it stands, or "" before the first
-    prelude: str = ""  # run before a check
 
 
 @dataclass(frozen=True)
@@ -105,12 +97,15 @@ class Master:
             for cell in handed_out.cells
             if cell.id in places
         }
-        self._by_source = {_squeezed(s.cell.source): name for name, s in self._steps.items()}
+        # Earlier sheets have their given cells without the comment that marks them.
+        unmarked = [cell for cell in assignment.cells if cell.role == "given"]
+        self._known |= {fingerprint(cell.source) for cell in unmarked}
+        known: list[SheetCell | Cell] = [*unmarked, *(step.cell for step in self._steps.values())]
+        self._by_source = {_squeezed(cell.source): cell.id for cell in known}
         self._check_ids = {n: s.exercise for n, s in self._steps.items() if s.role == "check"}
         self._landmarks = {*(heading_id(e.id) for e in assignment.exercises), *self._check_ids}
-        set_up = texts(assignment.opening, "given")
         self._checks = {
-            e.id: Step(Cell("code", e.check), "check", e.id, _prelude(set_up, e.check))
+            e.id: Step(Cell("code", e.check), "check", e.id)
             for e in assignment.exercises
             if not e.written
         }
@@ -164,7 +159,8 @@ class Master:
                 continue
             original = self._steps[name]
             exercise = exercise if copies[name] else original.exercise
-            if _squeezed(cell.source) != _squeezed(original.cell.source):
+            source = mark_given(cell.source) if original.role == "given" else cell.source
+            if _squeezed(source) != _squeezed(original.cell.source):
                 altered |= original.role == "check" and not wording.is_unchanged(cell)
                 steps += _own_part(cell, original, wording)
             copies[name].append(len(steps))
@@ -314,21 +310,6 @@ def _end_of_own(steps: list[Step], at: int) -> int:
 
 def _squeezed(source: str) -> str:
     return "\n".join(line.rstrip() for line in source.splitlines() if line.strip())
-
-
-def _prelude(set_up: list[str], check: str) -> str:
-    """Import again the names that a check uses, in case the student has rebound them."""
-    used = {node.id for node in ast.walk(ast.parse(check)) if isinstance(node, ast.Name)}
-    lines = [_FORGET_HELPERS]
-    for source in set_up:
-        with suppress(SyntaxError):
-            for node in ast.parse(re.sub(r"(?m)^%.*", "", source)).body:
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    node.names = [
-                        a for a in node.names if (a.asname or a.name.split(".")[0]) in used
-                    ]
-                    lines += [ast.unparse(node)] if node.names else []
-    return "\n".join(lines)
 
 
 def _is_blank(cell: Cell) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode
 
+from lecturelib.course.checks.given import mark_given
 from lecturelib.course.sheets import render
 from lecturelib.course.sheets.cells import OPENING, SheetCell, with_ids
 from lecturelib.course.sheets.exercise import Exercise
@@ -32,8 +33,13 @@ class Assignment:
 
     def for_students(self, hidden: bool = False) -> "Assignment":
         """Return it with nothing private: blanks, and the hidden checks only if `hidden`."""
-        return replace(self, exercises=tuple(e.for_students(hidden) for e in self.exercises))
+        opening = tuple(
+            replace(cell, source=mark_given(cell.source)) if cell.role == "given" else cell
+            for cell in self.opening
+        )
+        return Assignment(self.name, opening, tuple(e.for_students(hidden) for e in self.exercises))
 
     def student_copy(self, hidden: bool = False) -> NotebookNode:
         """Return `for_students` as a notebook, with the instructions and the tally."""
-        return render.student_notebook(self.name, self.opening, self.for_students(hidden).exercises)
+        public = self.for_students(hidden)
+        return render.student_notebook(self.name, public.opening, public.exercises)

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from lecturelib.course.checks.forbidden import assigned_names
+from lecturelib.course.checks.given import mark_given
 from lecturelib.course.checks.secret import seal
 from lecturelib.course.sheets.cells import (
     HIDDEN_TESTS,
@@ -147,6 +148,8 @@ class Exercise:
             elif cell.role == "check":
                 check = cell.source if hidden else HIDDEN_TESTS.sub("", cell.source).rstrip()
                 cell = replace(cell, source=seal(check))
+            elif cell.role == "given":
+                cell = replace(cell, source=mark_given(cell.source))
             elif cell.role == "show":
                 cell = replace(cell, alt="")  # it describes the solution's picture
             if cell.role not in PRIVATE_ROLES:
