@@ -30,6 +30,7 @@ dependencies:
   - scipy>=1.15
   - skops>=0.12
   - threadpoolctl>=3.5
+  - tqdm>=4.66
   - pip
   - pip:
       - math-core>=0.9,<0.10

@@ -1,6 +1,5 @@
 """What students install holds the whole course and none of its answers."""
 
-import json
 import os
 import re
 import shutil
@@ -12,9 +11,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_output
 
 from lecturelib.course import cli
-from lecturelib.course.sheets import read_assignment
+from lecturelib.course.ipynb import notebook_bytes, read_notebook
+from tests.course.leaks import leaks
 
 ROOT = Path(__file__).parents[1]
 STRAYS = (
@@ -59,27 +60,6 @@ def sdist(source):
         return {m.name.partition("/")[2]: archive.extractfile(m).read() for m in archive}
 
 
-def leaks(files):
-    """The files that hold a passage from an answer, a hidden check or a rubric."""
-    passages = set()
-    for path in (ROOT / "solutions").glob("*.ipynb"):
-        for exercise in read_assignment(path).exercises:
-            regions = r"### BEGIN (?:SOLUTION|HIDDEN TESTS)\n(.*?)### END"
-            passages.update(re.findall(regions, exercise.answer + exercise.check, re.DOTALL))
-            if exercise.written:
-                passages.update(exercise.answer.split("\n\n"), exercise.rubric.splitlines())
-    # A shorter passage, such as `return w @ x`, may turn up anywhere by chance.
-    telling = [squeezed for p in passages if len(squeezed := "".join(p.split())) >= 40]
-    for name, content in files.items():
-        text = content.decode("utf-8", errors="replace")
-        if name.endswith(".ipynb"):
-            text = "".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
-        text = "".join(text.split())
-        marked = name.endswith(".ipynb") and re.search("BEGIN(SOLUTION|HIDDEN)|#slip:", text)
-        if marked or any(passage in text for passage in telling):
-            yield name
-
-
 def test_the_wheel_holds_the_course_and_no_answer(wheel):
     files = unzip(wheel)
     notebooks = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("exercises/*.ipynb")]
@@ -88,13 +68,28 @@ def test_the_wheel_holds_the_course_and_no_answer(wheel):
     }
     for path in (ROOT / "lecturelib/datasets/data").iterdir():
         assert path.relative_to(ROOT).as_posix() in files
-    assert list(leaks(files)) == []
+    assert leaks(files) == {}
 
 
-def test_the_search_finds_an_answer_that_has_lost_its_markers():
-    exercises = read_assignment(ROOT / "solutions/01_maximum_margin.ipynb").exercises
-    checks = re.sub("### .*", "", "\n".join(exercise.check for exercise in exercises))
-    assert list(leaks({"checks.py": checks.encode(), "other.py": b"pass"})) == ["checks.py"]
+@pytest.mark.parametrize("how", ["typed", "run", "solutions"])
+@pytest.mark.parametrize("target", ["wheel", "sdist"])
+def test_answers_tried_in_the_instructors_copy_are_never_packed(source, target, how, request):
+    sheet = source / "exercises/02_slack.ipynb"
+    blank, notebook = sheet.read_bytes(), read_notebook(sheet)
+    request.addfinalizer(lambda: sheet.write_bytes(blank))
+    answer = next(c for c in notebook.cells if c.metadata.nbgrader.solution)
+    if how == "typed":
+        answer.source = "w = 1"
+    elif how == "run":
+        answer.outputs = [new_output("stream", text="1")]
+    else:
+        notebook = read_notebook(source / "solutions" / sheet.name)
+    sheet.write_bytes(notebook_bytes(notebook))
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        build(source, target)
+    assert (
+        b"any answers in exercises/02_slack.ipynb. Run `lecturelib build`" in refusal.value.stderr
+    )
 
 
 def test_the_sdist_holds_little_more_than_the_wheel_and_builds_it(sdist, wheel, tmp_path):
