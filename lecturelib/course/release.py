@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lecturelib.course import CourseError, colab, layout, material
 from lecturelib.course.files import Kind, deliver, delivered, refuse_other
+from lecturelib.course.grading import model_answers
 from lecturelib.course.ipynb import notebook_bytes, read_notebook
 from lecturelib.course.sheets import read_assignment, sources
 from lecturelib.course.sheets.wording import is_edited
@@ -90,8 +91,8 @@ def run(args: argparse.Namespace) -> None:
     notebooks = {f"notebooks/{p.name}": p.read_bytes() for p in filter(is_released, chapters)}
     # Made afresh: exercises/ may be out of date, or hold the instructor's own trial answers.
     sheets = [p for p in solutions if is_released(p) or p in asked or _copy_name(p) in before]
-    for path in sheets:
-        notebooks[_copy_name(path)] = notebook_bytes(read_assignment(path).student_copy())
+    assignments = {_copy_name(path): read_assignment(path) for path in sheets}
+    notebooks |= {name: notebook_bytes(a.student_copy()) for name, a in assignments.items()}
     own = [path for path in solutions if not material.chapter_of(path)]
 
     files = material.library_files(course / "lecturelib")
@@ -105,6 +106,7 @@ def run(args: argparse.Namespace) -> None:
         first = min(name for name in notebooks if name.startswith("notebooks/"))
         opening += COLAB_OPENING.format(url=repository.link(first))
     files |= layout.student_files(course, notebooks, opening)
+    model_answers.require_before_handing_out(list(assignments.values()), course)
     report = deliver(files, folder)
     print(f"{folder} now holds chapters {', '.join(map(str, sorted(released)))}.\n{report}")
     if names := [path.stem for path in own if path in sheets]:

@@ -12,9 +12,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from lecturelib.course import CourseError, cli
 from lecturelib.course.checks import GRADING, read_verdict
 from lecturelib.course.files import deliver
-from lecturelib.course.ipynb import read_notebook
+from lecturelib.course.grading import batch
+from lecturelib.course.ipynb import notebook_bytes, read_notebook
 from lecturelib.course.launch import kernel_manager, private_sockets
 from lecturelib.course.sheets import read_assignment
+from lecturelib.course.sheets.cells import PRIVATE_ROLES, texts
+from tests.course.leaks import leaks, private_passages
+from tests.course.sheets import assignment
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = ["00_start", "01_one", "02_two", "03_three"]
@@ -211,7 +215,7 @@ def test_in_a_kernel_run_all_ends_and_grading_raises(course):
     for name in ("double-01-one-check", "count-01-one-check"):
         assert read_verdict(cells[name].outputs).status == "not-attempted"
     verdict = read_verdict(graded.outputs)
-    assert (verdict.slip, verdict.hidden) == ("wrong-value", True)
+    assert (verdict.mistake, verdict.hidden) == ("wrong-value", True)
     assert graded.outputs[-1].traceback == [verdict.hint]
 
 
@@ -229,6 +233,38 @@ def test_a_release_holds_the_chapters_asked_for_and_no_secret(course, tmp_path):
     }
     assert [name for name in files if b"SECRET" in files[name]] == []
     assert b"[Title of 01_one](notebooks/01_one.ipynb)" in files["README.md"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("expect(f(2), 4", "expect(f(2), 5", "01_one, exercise 1 (Double 01_one): Your answer"),
+        ("SECRET = 3", "SECRET = three", "01_one, exercise 2 (Count 01_one): NameError"),
+    ],
+)
+@pytest.mark.parametrize("line", ["release ../out --chapters 1", "gradescope 01_one --out a.zip"])
+def test_a_check_that_fails_its_model_answer_is_not_handed_out(
+    course, capsys, old, new, message, line
+):
+    edit(course / "solutions/01_one.ipynb", old, new)
+    before = contents(course.parent)
+    assert cli.main(line.split()) == 1
+    assert message in capsys.readouterr().err
+    assert contents(course.parent) == before
+
+
+def test_model_answers_run_again_only_when_their_code_changes(course, monkeypatch, capsys):
+    async def execute(steps, limits):
+        raise RuntimeError("no kernel")
+
+    release = ["release", "../out", "--chapters", "1"]
+    assert cli.main(release) == 0
+    monkeypatch.setattr(batch, "execute", execute)
+    edit(course / "solutions/01_one.ipynb", "1 point", "4 points")
+    assert cli.main(release) == 0
+    edit(course / "solutions/01_one.ipynb", "2 * x", "x + x")
+    assert cli.main(release) == 1
+    assert "model answers of 01_one cannot run" in capsys.readouterr().err
 
 
 def test_a_second_release_adds_chapters_restores_links_and_spares_edits(course, tmp_path, capsys):
@@ -290,13 +326,23 @@ def test_a_students_copy_says_that_it_has_no_solutions(course, monkeypatch, caps
     assert "needs the notebooks in solutions/" in capsys.readouterr().err
 
 
-def secrets(exercise):
-    """Each passage of an exercise that students must not get."""
-    regions = r"### BEGIN (?:SOLUTION|HIDDEN TESTS)\n(.*?)### END"
-    yield from re.findall(regions, exercise.answer + exercise.check, re.DOTALL)
-    yield from (*exercise.right, *(wrong.source for wrong in exercise.wrong))
-    if exercise.written:
-        yield from (*exercise.answer.split("\n\n"), *exercise.rubric.splitlines())
+@pytest.mark.parametrize("kind", private_passages(assignment("02_slack").exercises[0]))
+def test_the_search_for_leaks_finds_each_kind_of_passage_without_its_marker(kind):
+    passages = [p for e in assignment("02_slack").exercises for p in private_passages(e)[kind]]
+    longest = max(passages, key=len)
+    notebook = notebook_bytes(new_notebook(cells=[new_markdown_cell(longest)]))
+    files = {"a.ipynb": notebook, "b.py": longest.encode(), "c.py": b"pass"}
+    assert list(leaks(files)) == ["a.ipynb", "b.py"]
+
+
+@pytest.mark.parametrize("role", ["answer", "check", *sorted(PRIVATE_ROLES)])
+def test_the_search_for_leaks_finds_each_kind_of_cell_by_its_marker(role):
+    source = "\n".join(texts(assignment("02_slack").cells, role))
+    markers = [line for line in source.splitlines() if line.lstrip().startswith("#")]
+    if role == "wrong":
+        markers = [line for line in markers if line.startswith("# mistake")]
+    notebook = new_notebook(cells=[new_markdown_cell("\n".join(markers))])
+    assert list(leaks({"a.ipynb": notebook_bytes(notebook)})) == ["a.ipynb"]
 
 
 def test_the_real_course_leaks_nothing_and_no_link_dangles(tmp_path, monkeypatch):
@@ -307,23 +353,7 @@ def test_the_real_course_leaks_nothing_and_no_link_dangles(tmp_path, monkeypatch
             assert (path.parent / link).exists(), f"{path.name} links to {link}"
 
     assert cli.main(["release", str(tmp_path)]) == 0
-    shipped = {}
-    for name, content in contents(tmp_path).items():
-        text = content.decode("utf-8", errors="replace")
-        if name.endswith(".ipynb"):
-            assert not re.search(r"BEGIN (SOLUTION|HIDDEN)|# slip:|### Rubric", text), name
-            text = "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
-        shipped[name] = "".join(text.split())
-    passages = {
-        "".join(passage.split()): passage
-        for path in (ROOT / "solutions").glob("*.ipynb")
-        for exercise in read_assignment(path).exercises
-        for passage in secrets(exercise)
-    }
-    # A shorter passage, such as `return w @ x`, may turn up anywhere by chance.
-    telling = [squeezed for squeezed in passages if len(squeezed) >= 40]
-    assert telling
-    assert [(name, passages[s]) for s in telling for name in shipped if s in shipped[name]] == []
+    assert leaks(contents(tmp_path)) == {}
 
 
 def test_a_release_for_colab_stays_one(course, tmp_path):

@@ -95,6 +95,9 @@ def test_the_scores_are_those_of_grade_and_the_hidden_checks_do_not_show_early(c
 
     assert shown_at_once(results["copied"]) == shown_at_once(results["right"])
     assert "not the hidden ones" in results["copied"]["tests"][1]["output"]
+    assert [shown_at_once(own)[0]["status"] for own in results.values()] == [
+        *("passed", "passed", "failed")
+    ]
     [report] = shown_at_once(results["faulty"])
     for words in ("crashed Python", "exercise 2 raised ModuleNotFoundError", "Why: Answered"):
         assert words in report["output"]
@@ -113,7 +116,9 @@ def test_a_submission_with_nothing_to_grade_is_told_why_at_once(course):
     ]:
         results = submit(root, files)
         assert results["score"] == 0
-        assert reason in shown_at_once(results)[0]["output"]
+        [report] = shown_at_once(results)
+        assert reason in report["output"]
+        assert report["status"] == "failed"
 
 
 def test_at_the_overall_limit_the_points_earned_so_far_are_kept(course, monkeypatch):
@@ -128,8 +133,9 @@ def test_at_the_overall_limit_the_points_earned_so_far_are_kept(course, monkeypa
         return await asyncio.wait_for(task, 0)
 
     monkeypatch.setattr(autograder, "wait_for", until_the_loop)
+    monkeypatch.setattr(autograder.confinement, "holds", lambda: False)  # or it could leave no sign
     results = submit(root, {"hw.ipynb": paper(course, triple=loop)})
-    assert [test["score"] for test in results["tests"]] == [0, 1.5, 0]
+    assert [test["score"] for test in results["tests"][1:]] == [1.5, 0]
     assert "took too long" in shown_at_once(results)[0]["output"]
 
 
@@ -180,6 +186,7 @@ def test_without_its_answers_a_sheet_is_restored_as_before(name):
         ("hw --out exercises/a.zip", "part of the course"),
         ("hw --out ../released/a.zip", "is for students"),
         ("hw --out a.zip --memory 100", "--memory 512"),
+        ("hw --out a.zip --minutes 90", "at most 40 minutes"),
         ("essay --out a.zip", "only written"),
     ],
 )

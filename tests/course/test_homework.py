@@ -340,4 +340,5 @@ def test_a_homework_from_colab_is_graded_and_regraded_after_a_mend(course):
 
     assert row().startswith("ana,hw,6.5,6.5,ok")
     edit(course / "solutions/02_two.ipynb", "expect(w, 7", "expect(w, 8")
+    edit(course / "solutions/02_two.ipynb", "w = whole(X)", "w = whole(X) + 1")
     assert row().startswith("ana,hw,4.5,6.5,ok")

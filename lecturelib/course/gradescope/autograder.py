@@ -17,7 +17,7 @@ from typing import Any
 
 from lecturelib.course import CourseError
 from lecturelib.course.gradescope import plan
-from lecturelib.course.grading import scores
+from lecturelib.course.grading import confinement, scores
 from lecturelib.course.grading.execute import Result, execute
 from lecturelib.course.grading.intake import is_notebook
 from lecturelib.course.grading.kernel import Limits
@@ -41,7 +41,9 @@ def main(root: Path) -> None:
     out.unlink(missing_ok=True)
     settings = plan.Plan.read(root / "source" / plan.FILE)
     deadline = began + _SHARE_OF_TIME * 60 * settings.minutes
-    limits = Limits(settings.seconds, settings.megabytes - _OWN_MEGABYTES)
+    limits = Limits(
+        settings.seconds, settings.megabytes - _OWN_MEGABYTES, confined=confinement.holds()
+    )
     entry, notebook = _find(root / "submission", settings)
     full, complete = _grade(entry, notebook, settings.full, limits, deadline)
     visible, checked = _grade(entry, notebook, settings.visible, limits, deadline)
@@ -50,7 +52,9 @@ def main(root: Path) -> None:
         output = _NO_REPORT if complete else _OUT_OF_TIME
 
     tests = [_test(score) for score in full.scores if not score.exercise.written]
-    report = {"name": "Your notebook", "score": 0, "max_score": 0, "visibility": "visible"}
+    # Without a status, Gradescope shows 0 points out of 0 as passed.
+    status = "passed" if checked and _all_passed(visible) else "failed"
+    report = {"name": "Your notebook", "status": status, "visibility": "visible"}
     results = {
         "score": round(sum(test["score"] for test in tests), 6),
         "execution_time": round(time.monotonic() - began),
@@ -97,6 +101,11 @@ def _grade(
     left = [Result(fault=Status.TIMEOUT) for _ in steps[len(results) :]]
     grade = scores.grade_entry(entry, sheet.exercises, work, results + left, Sheet(Path()))
     return grade, not left
+
+
+def _all_passed(grade: scores.Grade) -> bool:
+    automatic = [score for score in grade.scores if not score.exercise.written]
+    return all(score.status == "passed" for score in automatic)
 
 
 def _test(score: scores.Score) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from lecturelib.course import CourseError, material
 from lecturelib.course.cli import positive
 from lecturelib.course.files import Kind, kind_of, write_atomically, zipped
 from lecturelib.course.gradescope import plan
+from lecturelib.course.grading import model_answers
 from lecturelib.course.sheets import Assignment, read_assignment
 
 _SCRIPTS = ("setup.sh", "run_autograder")
@@ -45,7 +46,13 @@ def run(args: argparse.Namespace) -> None:
         raise CourseError(f"{sheet.name} has only written exercises, so it needs no autograder.")
     if args.memory < plan.LEAST_MEGABYTES:
         raise CourseError(f"The course's notebooks need --memory {plan.LEAST_MEGABYTES} or more.")
+    if args.minutes > plan.MOST_MINUTES:
+        raise CourseError(
+            f"Gradescope stops an autograder after at most {plan.MOST_MINUTES} minutes. "
+            "Give --minutes the timeout in the assignment's settings."
+        )
     _refuse_unsafe(args.out, course)
+    model_answers.require_before_handing_out([sheet], course, args.timeout)
 
     ids = {exercise.id for exercise in sheet.exercises}
     others = [read_assignment(other) for other in material.solutions() if other != path]

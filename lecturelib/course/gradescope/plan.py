@@ -10,6 +10,7 @@ from lecturelib.course.sheets.cells import SheetCell
 
 FILE = "plan.json"
 LEAST_MEGABYTES = 512
+MOST_MINUTES = 40  # Gradescope's settings go no higher
 
 
 @dataclass(frozen=True)
