@@ -16,6 +16,7 @@ from lecturelib.project.reader.schema import Schema, Table, encode
 from lecturelib.project.reader.text_column import TextColumn
 
 _CODES = (-9999, -999)  # often typed for "not measured"
+_SERIAL_DATES = (36_526, 51_136)  # how a spreadsheet stores the days from 2000 to 2040
 
 
 def first_table(
@@ -117,6 +118,8 @@ def _feature(
         return why
     if (lowest := np.fmin.reduce(values)) in _CODES:
         convert.notes.append(f"In {name!r}, kept {lowest:.0f} as a real value (missing=).")
+    if _SERIAL_DATES[0] <= lowest <= np.fmax.reduce(values) < _SERIAL_DATES[1]:
+        convert.notes.append(f"Kept {name!r} as numbers, though they could be dates (drop=).")
     return values
 
 

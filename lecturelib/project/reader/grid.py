@@ -170,7 +170,7 @@ def _not_data(grid: Grid, filled: np.ndarray) -> np.ndarray:
             w == name for w in column.distinct
         )
     few = 2 * filled <= np.median(filled[filled > 0])
-    other = repeated | (few & first.where(word.startswith("#") for word in first.distinct))
+    other = repeated | (few & first.where(word.startswith(("#", "```")) for word in first.distinct))
     counts = first.counts()
     for i in np.flatnonzero(filled)[:0:-1]:  # footers, from the last line up
         word = first.distinct[first.codes[i]]

@@ -242,6 +242,15 @@ def test_a_precomputed_test_row_needs_no_serial_number(read):
         read("1 1:5 10:?\n")
 
 
+def test_the_fence_round_a_copied_table_is_no_class(read):
+    assert read("```csv\nkind,a,b\nu,1.5,2\nv,2.5,3\n```\n", "kind").y.tolist() == ["u", "v"]
+
+
+def test_numbers_that_could_be_a_spreadsheets_dates_are_noted(read):
+    data = read("seen,pay,kind\n45296,45296,u\n45301,61000,v\n", "kind")
+    assert [note[:11] for note in data.notes if "could be dates" in note] == ["Kept 'seen'"]
+
+
 def test_a_misspelt_option_names_the_valid_ones(read):
     with pytest.raises(TypeError, match=r"no option 'dorp'.*'label', 'numbers'.*'drop'.*'like'\.$"):
         read(GENES, "kind", dorp=["gene"])
