@@ -35,7 +35,7 @@ _cache: ContextVar[Path | None] = ContextVar("cache", default=None)
 
 
 @contextmanager
-def cached_in(folder: Path, warn: Callable[[str], None] = print) -> Iterator[None]:
+def cached_in(folder: Path, warn: Callable[[str], None]) -> Iterator[None]:
     """Keep what is typeset in ``folder``: a large class writes thousands of formulas.
 
     ``warn`` is called at the end if MathJax failed. Such a failure is not kept.

@@ -251,6 +251,15 @@ def test_the_proof_gives_the_systems_reason(fresh_proof, monkeypatch):
         confinement.require()
 
 
+def test_the_command_stops_before_it_writes_and_unconfined_goes_on(term, paper, monkeypatch):
+    monkeypatch.setattr(confinement, "_failure", lambda: "it has neither Landlock nor Seatbelt")
+    assert "--unconfined" in term.grade({"al/a.ipynb": paper()}, status=1)
+    assert not term.out.exists()
+    term.grade(None, "--unconfined")
+    assert term.column() == {"al": "3"}
+    term.grade(None, status=1)
+
+
 def test_unconfined_still_has_its_own_folders_and_installs_nothing(tmp_path, monkeypatch):
     pytest.importorskip("pip")
     monkeypatch.setenv("HOME", str(tmp_path))
