@@ -146,7 +146,10 @@ def _most_did_all(names: Sequence[str], entries: Sequence[Entry]) -> bool:
 
 
 def _handed_in_instead(names: Sequence[str], entries: Sequence[Entry]) -> list[str]:
-    """Return the sheets that several students sent in place of these. One may be a mistake."""
+    """Return the sheets that students sent in place of these, and that may be other versions.
+
+    A sheet that only one student sent is their mistake, unless it is named like one of these.
+    """
     wrong = {
         (entry.student, entry.source)
         for entry in entries
@@ -157,7 +160,17 @@ def _handed_in_instead(names: Sequence[str], entries: Sequence[Entry]) -> list[s
         for entry in entries
         if (entry.student, entry.source) in wrong and is_worked(entry) and not entry.set_with
     )
-    return [name for name, count in sent.items() if count > 1]
+    stems = {_stem(name) for name in names}
+    return [name for name, count in sent.items() if count > 1 or _stem(name) in stems]
+
+
+def _stem(name: str) -> str:
+    """Cut a sheet's name after its first number.
+
+    >>> _stem("hw2A"), _stem("hw2_resit")
+    ('hw2', 'hw2')
+    """
+    return re.sub(r"(\d+).*", r"\1", name)
 
 
 def _which_sheets(

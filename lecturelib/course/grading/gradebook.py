@@ -207,7 +207,13 @@ def _moodle(path: Path, rows: _Rows) -> tuple[list[Student], list[Column]] | Non
     columns = list(zip(*body, strict=True))
     identifier = named.get("identifier", 0)
     ids = [found for cell in columns[identifier] if (found := _PARTICIPANT.fullmatch(cell))]
-    if len(ids) < len(body) or len({found["word"] for found in ids}) > 1:
+    odd = [cell for cell in columns[identifier] if not _PARTICIPANT.fullmatch(cell)]
+    if odd and {"identifier", "maximum grade"} <= named.keys():
+        raise CourseError(
+            f"{path} has a row whose identifier is {odd[0]!r}, and no participant's. Delete the "
+            "row, or download the worksheet again."
+        )
+    if odd or len({found["word"] for found in ids}) > 1:
         return None
     maximum = named.get("maximum grade", _place_of_maximum(columns))
     if len({amount(cell) for cell in columns[maximum]}) > 1 or not amount(columns[maximum][0]):
@@ -218,7 +224,9 @@ def _moodle(path: Path, rows: _Rows) -> tuple[list[Student], list[Column]] | Non
     grade = named.get("grade", maximum - 1)
     dates = (i for i in range(maximum, len(header)) if all(map(_is_time, columns[i])))
     time = named.get("last modified (submission)", next(dates, None))
-    changeable = named.get("grade can be changed", min(maximum + 1, len(header) - 1))
+    # The state of a marking workflow may stand before "Grade can be changed".
+    place = named.get("grade can be changed")
+    changeable = slice(maximum + 1, maximum + 3) if place is None else slice(place, place + 1)
     statuses = [named["status"]] if "status" in named else range(grade)
     # With blind marking there are no names, and the status is the second column.
     name = named.get("full name", None if grade == 2 or statuses == [1] else 1)
@@ -235,7 +243,7 @@ def _moodle(path: Path, rows: _Rows) -> tuple[list[Student], list[Column]] | Non
                 handed_in=handed_in,
                 late=any(_DURATION.search(part) and not _DATE.search(part) for part in remarks),
                 extended=any(_DATE.search(part) for part in remarks),
-                locked=row[changeable].casefold() in _NO,
+                locked=any(cell.casefold() in _NO for cell in row[changeable]),
                 unsubmitted=next(filter(_UNSUBMITTED.fullmatch, states), ""),
             )
         )

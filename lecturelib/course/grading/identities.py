@@ -20,8 +20,10 @@ def settle(seen: list[Entry], batch: list[Entry], warn: Callable[[str], None]) -
     """Give each student one name, in the entries of earlier runs and of the new batch."""
     stored = {name for entry in seen for name in (entry.student, _name_in_zip(entry))}
     for entry in batch:
-        entry.student = next((n for n in entry.former_names if n in stored), entry.student)
-        entry.former_names = []
+        known, entry.former_names = stored.intersection(entry.former_names), []
+        if known:  # a student keeps the name that an earlier release read from a quiz's file
+            entry.student = min(known)
+            _detach(entry)
 
     entries = [*seen, *batch]
     false = _false_numbers(entries, batch)

@@ -257,6 +257,7 @@ def test_a_sheet_that_a_spreadsheet_saved(tmp_path, sheet, encoding, separator):
         (CANVAS.replace("Points Possible", ""), "Points Possible"),
         (CANVAS.replace('Bo",2', 'Bo",1.2E+13'), "the ID of 'Ó Bó, Bo' is '1.2E"),
         (CANVAS.replace('Bo",2', 'Bo",1'), "two rows for ID 1"),
+        (MOODLE + "Total,,,,12", "identifier is 'Total'"),
         (MOODLE.replace("100.00", "Fail Pass"), "grade type to Point"),
     ],
 )
@@ -332,6 +333,12 @@ def test_one_wrong_sheet_is_no_version(term, paper, other_paper):
     assert uploaded(term, "HW 2 (5)")[1:] == ["4.29", "4.29", "0.00"]
 
 
+def test_one_student_with_a_sheet_that_is_named_like_a_version(term, paper, other_paper):
+    term.solutions.with_name("02_more.ipynb").rename(term.solutions.with_name("01_resit.ipynb"))
+    files = {"s1/a.ipynb": paper(), "s2/a.ipynb": paper(), "s3/a.ipynb": other_paper}
+    assert "--sheets 01_resit,01_sums" in grade(term, files, class_of(3), "--column=5", status=1)
+
+
 TEAMS = """\
 Student,ID,Section,Sums (5)
 Points Possible,,,7
@@ -381,7 +388,16 @@ def test_marks_reach_students_whose_files_share_a_number(term, paper, names):
 
 @pytest.mark.parametrize(
     ("sheet", "no", "column", "kept"),
-    [(MOODLE, (",Yes,", ",No,"), "Grade", ""), (GERMAN, (",Ja,", ",Nein,"), "Bewertung", "10,00")],
+    [
+        (MOODLE, (",Yes,", ",No,"), "Grade", ""),
+        (GERMAN, (",Ja,", ",Nein,"), "Bewertung", "10,00"),
+        (
+            GERMAN.replace("Bestwertung,", "Bestwertung,Ablauf,").replace(",Ja,", ",Fertig,Ja,"),
+            (",Ja,", ",Nein,"),
+            "Bewertung",
+            "10,00",
+        ),
+    ],
 )
 def test_a_locked_grade_is_named_and_left(term, moodle, sheet, no, column, kept):
     printed = grade(term, moodle, sheet.replace(*no, 1))
