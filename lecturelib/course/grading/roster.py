@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lecturelib.course import CourseError
 from lecturelib.course.grading import identities, store
-from lecturelib.course.grading.intake import owner_of
+from lecturelib.course.grading.intake import owner_of_file
 from lecturelib.course.grading.restore import Master
 from lecturelib.course.grading.status import Status
 from lecturelib.course.grading.submissions import Entry, read_batch, stored_copy, were_set
@@ -81,7 +81,7 @@ def load(state: Path) -> list[Entry]:
     entries = [Entry(**fields) for fields in stored or []]
     for entry, fields in zip(entries, stored or [], strict=True):
         # lecturelib 0.1 took a Canvas file's whole name for the student's, if it had a vowel sign.
-        owner = "platform" not in fields and owner_of((entry.file,))
+        owner = "platform" not in fields and owner_of_file(entry.file)
         if owner and owner.platform == "Canvas" and entry.file.startswith(f"{entry.student}."):
             entry.former_names, entry.student = [entry.student], owner.student
             entry.platform, entry.order, entry.file = owner.platform, owner.order, owner.name

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import random
 import zipfile
 
 import nbformat
@@ -321,6 +322,36 @@ def test_canvas_gets_the_students_columns_in_the_order_that_it_needs(term, canva
 def class_of(size):
     rows = ["Student,ID,Section,HW 2 (5)", "Points Possible,,,10"]
     return "\n".join(rows + [f"s{number},{number},A," for number in range(1, size + 1)])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_version_of_a_homework_is_scaled_alone(term, paper, other_paper, seed):
+    rng = random.Random(seed)
+    second = rng.sample(range(1, 9), [2, 3, 4, 6][seed])
+    files = {f"s{n}_{n}_{n}_a.ipynb": paper(why=None) for n in range(1, 9)}
+    files |= {f"s{n}_{n}_{n}_a.ipynb": other_paper for n in second}
+    printed = grade(term, files, class_of(9), "--column=5", status=1)
+    assert "add --sheets 01_sums,02_more." in printed and f"02_more by {len(second)}" in printed
+    expected = ["10.00" if n in second else "4.29" for n in range(1, 9)]
+    for options in (["--column=5", "--sheets=01_sums,02_more"], []):
+        grade(term, None, class_of(9), *options)
+        assert uploaded(term, "HW 2 (5)")[1:] == [*expected, "0.00"]
+        assert [row["status"] for row in term.rows("grades.csv")] == ["ok"] * 8 + ["missing"]
+    assert "Missing" not in text_of(feedback(term)["s1_1_1_a.ipynb"])
+    grade(term, None, class_of(9), "--sheets=01_sums+02_more")
+    assert set(uploaded(term, "HW 2 (5)")[1:-1]) == {"2.50", "4.17"}
+
+
+def test_versions_in_separate_zips_and_a_student_who_did_both(term, paper, other_paper):
+    first = {f"s{n}/a.ipynb": paper(why=None) for n in (1, 2)}
+    grade(term, first, class_of(3), "--column=5")
+    second = {f"s{n}/a.ipynb": other_paper for n in (2, 3)}
+    assert "--sheets 01_sums,02_more" in grade(term, second, class_of(3), "--column=5", status=1)
+    assert "'hw3', which nobody" in grade(term, None, class_of(3), "--sheets=hw3", status=1)
+    printed = grade(term, None, class_of(3), "--sheets=01_sums,02_more")
+    assert uploaded(term, "HW 2 (5)")[1:] == ["4.29", "10.00", "10.00"]
+    assert "the best counts: s2." in printed
+    assert [row["student"] for row in term.rows("grades.csv")] == ["s1", "s2", "s2", "s3"]
 
 
 def test_one_wrong_sheet_is_no_version(term, paper, other_paper):

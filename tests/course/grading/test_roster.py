@@ -253,3 +253,12 @@ def test_students_whom_an_earlier_release_merged_get_their_names_back(
 def test_a_class_under_one_name_is_refused(take_in, paper, path):
     with pytest.raises(CourseError, match="3 different notebooks for 01_sums would all count"):
         take_in({path.format(name): paper(why=name) for name in ("al", "bo", "cy")}, as_zip=True)
+
+
+def test_a_quiz_student_whom_the_first_release_named_after_the_file(take_in, paper, tmp_path):
+    name = "li-ng_bo7_question_5_9_hw"
+    stored = {"student": name, "assignment": "01_sums", "source": "old.zip", "notebook": "lost"}
+    store.save(tmp_path / "state/roster.json", [stored | {"file": f"{name}.ipynb"}])
+    [entry] = take_in({f"{name}.ipynb": paper()}, as_zip=True).values()
+    assert (entry.student, entry.anonymous) == (name, False)
+    assert entry.notebook == store.digest(bytes(paper()))
