@@ -17,6 +17,7 @@ from lecturelib.course.grading import (
     files,
     flags,
     markers,
+    model_answers,
     overrides,
     reports,
     roster,
@@ -98,6 +99,9 @@ def grade(
             (e, works[_name(e)]) for e in entries if e.notebook and e.assignment == assignment.name
         ]
         _refuse_unmatched(assignment, own, history)
+    graded = {entry.assignment for entry in entries if entry.notebook}
+    in_use = [assignment for assignment in assignments if assignment.name in graded]
+    model_answers.require_full_marks(in_use, state / "results", limits, jobs, warn)
     programs = {name: scores.program(work) for name, work in works.items()}
     results, executed = batch.run_all(programs, state / "results", limits, jobs, warn)
 

@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as text
 
 from lecturelib.course import cli
-from lecturelib.course.grading import batch
+from lecturelib.course.grading import batch, model_answers
 from lecturelib.course.grading.execute import Result
 from lecturelib.course.sheets import read_assignment, render
 
@@ -202,4 +202,5 @@ def term(real_term, monkeypatch):
         return [Result(verdict="passed" if s.exercise in passed else "failed") for s in steps]
 
     monkeypatch.setattr(batch, "execute", execute)
+    monkeypatch.setattr(model_answers, "require_full_marks", lambda *_: [])
     return real_term

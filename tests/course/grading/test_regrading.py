@@ -222,6 +222,13 @@ def test_a_mention_of_an_install_is_kept(line):
     assert without_installs(line) == line
 
 
+def test_a_check_that_fails_its_model_answer_stops_the_run(real_term, paper):
+    real_term.edit("expect(double(5), 10,", "expect(double(5), 11,")
+    printed = real_term.grade({"al/a.ipynb": paper()}, status=1)
+    assert "01_sums, exercise 1 (double)" in printed
+    assert not (real_term.out / "grades.csv").exists()
+
+
 def test_installs_missing_imports_and_partial_credit_in_a_real_kernel(real_term, paper):
     real_term.edit("import check, expect", "import check, expect, part")
     real_term.edit(

@@ -117,7 +117,7 @@ def submissions(**places):
     for name in RIGHT:
         output = {"output_type": "display_data", "data": {}, "metadata": {"lecturelib": PASSED}}
         colab[f"{name}-check"]["outputs"] = [output]
-    below = paper(instead={OFFSETS: None}).add(f"{OFFSETS}-check", RIGHT[OFFSETS])
+    below = paper({SQUARED: POOL}, {OFFSETS: None}).add(f"{OFFSETS}-check", RIGHT[OFFSETS])
     return {
         "ana_2026_10_hw.ipynb": paper({BY_HAND: "min, max, sum = 0, 2, 3.5"}),
         "ben_2026_10_hw.ipynb": raw,
@@ -129,8 +129,7 @@ def submissions(**places):
         "plots_4_14_hw.ipynb": plots,
         "plots_4_15_proof.pdf": b"%PDF",
         "colab_5_16_hw.ipynb": colab,
-        "below6_question_555_17_hw.ipynb": below,
-        "pool_7_18_hw.ipynb": paper({SQUARED: POOL}),
+        "pool7_question_555_17_hw.ipynb": below,
         "imports_8_19_hw.ipynb": paper({LEAK: "import prettyplots"}),
     }
 
@@ -197,8 +196,7 @@ FIRST = {
     "cacheb": 15,
     "plots": 15,
     "colab": 15 - COLAB_LOSES,
-    "below": 15,
-    "pool": 15,
+    "pool": 15,  # it also comes from a quiz, and has an answer below the check
     "imports": 15 - 3,
 }
 
@@ -216,12 +214,9 @@ def test_the_instructors_machine_is_as_it_was(runs):
 
 
 def test_what_needs_a_look(runs):
-    flags = {s: set(kinds.split("; ")) for s, kinds in column(runs.first, "needs_a_look").items()}
-    flags = {student: kinds - {"identical"} for student, kinds in flags.items()}
-    assert {student: kinds for student, kinds in flags.items() if kinds} == {
-        "plots": {"other files"},
-        "imports": {"missing import"},
-    } | ({"colab": {"passed at home"}} if COLAB_LOSES else {})
+    flags = {"plots": "other files", "imports": "missing import"}
+    flags |= {"colab": "passed at home"} if COLAB_LOSES else {}
+    assert column(runs.first, "needs_a_look") == flags
     lost = sum(not works for _, works in COLAB.values())
     assert runs.first.summary.count("was saved as passed") == lost
 
