@@ -183,7 +183,8 @@ def test_a_changed_check_limit_or_library_is_run_again(assignments, paper, monke
         return batch._key(program(work), limits)
 
     first, *rest = assignments[0].exercises
-    harder = replace(first, check=first.check.replace("424242", "7"))
+    cells = tuple(replace(cell, source=cell.source.replace("424242", "7")) for cell in first.cells)
+    harder = replace(first, cells=cells)
     before = key()
     assert key(why="Other words.") == before
     assert key(replace(assignments[0], exercises=(harder, *rest))) != before
