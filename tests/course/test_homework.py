@@ -17,7 +17,7 @@ from lecturelib.course.checks import running
 from lecturelib.course.grading.notebook import read_submission
 from lecturelib.course.grading.restore import Master
 from lecturelib.course.ipynb import read_notebook
-from lecturelib.course.sheets import prose, read_assignment
+from lecturelib.course.sheets import dependence, prose, read_assignment
 from lecturelib.course.sheets.compose import compose
 from lecturelib.course.sheets.recipe import Item, recipe_bytes
 from lecturelib.course.sheets.render import stamped_role
@@ -191,6 +191,10 @@ def test_build_names_the_exercises_that_do_not_stand_alone(course, capsys):
         "01_one, exercise 3 refers to exercise 1",
         "exercises/ is up to date.",
     ]
+
+
+def test_every_exercise_of_the_course_stands_alone():
+    assert [note for name in PATHS for note in dependence.notes(assignment(name))] == []
 
 
 def test_a_stored_recipe_opens_though_an_exercise_refers_to_one_that_it_lacks(course):

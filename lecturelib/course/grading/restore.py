@@ -24,6 +24,7 @@ from lecturelib.course.sheets.cells import (
     split_id,
 )
 from lecturelib.course.sheets.code import answered_names
+from lecturelib.course.sheets.exercise import HEADING
 from lecturelib.course.sheets.render import INSTRUCTIONS_ID, TALLY_ID
 from lecturelib.course.sheets.wording import fingerprint
 
@@ -102,6 +103,7 @@ class Master:
         self._known |= {fingerprint(cell.source) for cell in unmarked}
         known: list[SheetCell | Cell] = [*unmarked, *(step.cell for step in self._steps.values())]
         self._by_source = {_squeezed(cell.source): cell.id for cell in known}
+        self._by_title = {e.title: heading_id(e.id) for e in assignment.exercises}
         self._check_ids = {n: s.exercise for n, s in self._steps.items() if s.role == "check"}
         self._landmarks = {*(heading_id(e.id) for e in assignment.exercises), *self._check_ids}
         self._checks = {
@@ -145,7 +147,9 @@ class Master:
         cells = self._named_cells(notebook)
         for name, cell in cells:
             if not name:
-                if not _is_blank(cell):
+                if wording.is_unchanged(cell):  # an earlier version's cell that has lost its id
+                    steps += _own_part(cell, Step(cell, "given", exercise), wording)
+                elif not (_is_blank(cell) or wording.is_known_text(cell)):
                     steps.append(Step(cell, "added", exercise))
                 continue
             if name not in self._steps:
@@ -233,7 +237,13 @@ class Master:
         if name_by_text and self._steps[name_by_text].role == "answer":
             return None if cell.kind == "markdown" else name_by_text  # all written blanks are alike
         earlier = (name for name in (cell.grade_id, cell.id) if split_id(name))
-        return name_by_text or next(earlier, None) or self._first_ids.get(fingerprint(cell.source))
+        heading = HEADING.match(cell.source)
+        return (
+            name_by_text
+            or next(earlier, None)
+            or self._first_ids.get(fingerprint(cell.source))
+            or self._by_title.get(heading["title"].strip() if heading else "")
+        )
 
 
 def _retired(name: str, cell: Cell) -> Step:

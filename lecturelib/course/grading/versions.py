@@ -23,6 +23,11 @@ class Wording:
         """Whether a code cell is as the course gave it."""
         return cell.kind == "code" and fingerprint(cell.source) in self.known
 
+    def is_known_text(self, cell: Cell) -> bool:
+        """Whether every line of a text cell is the course's."""
+        lines = filter(str.strip, cell.source.splitlines())
+        return cell.kind != "code" and all(fingerprint(line) in self.known for line in lines)
+
     def typed_into(self, cell: Cell, current: str) -> str:
         """Return the lines of a question that the student wrote. ``current`` is today's text."""
         present = {fingerprint(line) for line in cell.source.splitlines()}

@@ -11,6 +11,7 @@ from lecturelib.course.grading.roster import Entry
 from lecturelib.course.grading.scores import grade_entry, program
 from lecturelib.course.grading.status import Status
 from lecturelib.course.layout import student_files
+from lecturelib.course.sheets.wording import fingerprints
 
 PLAIN = ["given", "def double(x):", "check double", "def triple(x):", "check triple"]
 
@@ -128,6 +129,22 @@ def test_a_notebook_stripped_of_ids_and_metadata(paper, restore, assignments):
     assert [cell.source for cell in work.own("why")] == ["Because $2x = x + x$."]
     own, other = [Master(a).likeness(read_submission(bytes(mine))) for a in assignments]
     assert own >= 5 and other == 0
+
+
+def test_an_earlier_wording_that_has_lost_its_ids_keeps_each_answer_in_its_place(paper, restore):
+    mine = paper(double=None, triple=None, why=None).add("why-text-1", "An old remark.", "markdown")
+    mine["why-text-1"]["source"] += " Explain."
+    mine["double-check"]["source"] += "\n    pass"
+    words = fingerprints((cell["cell_type"], cell["source"]) for cell in mine.cells)
+    mine.notebook["metadata"]["lecturelib"]["wording"] = words
+    for name in ("double", "triple"):
+        mine[name]["source"] = paper()[name]["source"]
+    mine["why"]["source"] = "Mine."
+    for cell in mine.cells:
+        cell.update(id="x", metadata={})
+    work = restore(mine)
+    assert outline(work) == PLAIN
+    assert [cell.source for cell in work.own("why")] == ["Mine."]
 
 
 def test_a_written_answer_is_found_wherever_it_was_typed(paper, restore):
