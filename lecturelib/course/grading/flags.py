@@ -60,7 +60,7 @@ def _of_one(grade: Grade) -> Iterator[tuple[str, str]]:
     lost = [s for s in coded if s.points is not None and s.points < s.exercise.points]
     for score in (s for s in lost if s.exercise.id in grade.work.stored_passes):
         saved = f"Lost points on {_exercises([score])}, whose visible check was saved as passed."
-        yield "passed at home", f"{saved} Here: {score.hint or score.verdict}"
+        yield "passed at home", f"{saved} The feedback says: {score.hint or score.verdict}"
     if below := [s for s in lost if s.exercise.id in grade.work.answered_later]:
         later = "A cell below the check sets the answer again, and was not counted."
         yield "answer below check", f"Lost points on {_exercises(below)}. {later}"
