@@ -12,8 +12,6 @@ from typing import Any
 
 # Old name: new name, within lecturelib. A colon separates a module from a name inside it.
 ALIASES = {
-    "explore.curved": "explore.nonlinear",
-    "explore.straight": "explore.linear",
     "kernels.counting:whole": "validation:whole",
     "models.base:NAMED": "models.inputs:NAMED",
     "qp.subproblem": "qp.direct",

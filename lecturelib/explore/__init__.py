@@ -11,7 +11,6 @@ Examples
 0.894
 """
 
-from lecturelib import aliases
 from lecturelib.explore.approximate import approximation
 from lecturelib.explore.bounds import generalisation
 from lecturelib.explore.classes import greedy, joint
@@ -40,5 +39,3 @@ __all__ = [
     "threshold",
     "tube",
 ]
-
-aliases.install(__name__)

@@ -52,13 +52,8 @@ def greedy(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) ->
         "lam": controls.log_slider("λ", 1e-2, 1e-5, 10),
         "settled": controls.switch("show the final decision boundary"),
     }
-    former = {
-        "points left open": "ambiguous points",
-        "share of the picture left open": "ambiguous fraction of the area",
-        "least margin of a member": "smallest binary margin",
-    }
     title = "The binary classifiers are trained separately"
-    return Live(title, draw, settings, points, setup=points.pin, legend_rows=3, former=former)
+    return Live(title, draw, settings, points, setup=points.pin, legend_rows=3)
 
 
 def joint(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) -> Live:

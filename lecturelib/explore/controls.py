@@ -1,12 +1,15 @@
 """Labelled controls for a live figure. Each works from the keyboard."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 import traitlets
+
+from lecturelib.explore.number_box import NumberBox
 
 
 def log_slider(label: str, value: float, low: float, high: float) -> widgets.FloatLogSlider:
@@ -55,8 +58,11 @@ class CostTable(widgets.GridBox, widgets.ValueWidget):
 
     def __init__(self, cost: np.ndarray, labels: Sequence[Any]) -> None:
         self._boxes = [
-            [widgets.FloatText(step=0.5, description=f"{p} for {a}") for a in labels]
-            for p in labels
+            [
+                NumberBox(f"{predicted} for {actual}", partial(self._typed, i, j), step=0.5)
+                for j, actual in enumerate(labels)
+            ]
+            for i, predicted in enumerate(labels)
         ]
         heads = [f"<div>{escape(str(label))}</div>" for label in labels]
         caption = widgets.HTML("Δ: rows are predicted, columns actual")
@@ -66,11 +72,7 @@ class CostTable(widgets.GridBox, widgets.ValueWidget):
         columns = f"repeat({len(labels) + 1}, minmax(0, 1fr))"
         super().__init__(cells, layout={"grid_template_columns": columns})
         self.add_class("lecturelib-costs")
-        self._filling = False
         self.value = cost.tolist()
-        for row in self._boxes:
-            for box in row:
-                box.observe(self._read, "value")
 
     @traitlets.validate("value")
     def _check(self, proposal: Any) -> list[list[float]]:
@@ -81,15 +83,14 @@ class CostTable(widgets.GridBox, widgets.ValueWidget):
 
     @traitlets.observe("value")
     def _fill(self, _: Any) -> None:
-        self._filling = True
         for boxes, row in zip(self._boxes, self.value, strict=True):
             for box, number in zip(boxes, row, strict=True):
-                box.value = number
-        self._filling = False
+                box.show(number)
 
-    def _read(self, _: Any) -> None:
-        if not self._filling:
-            self.value = [[box.value for box in row] for row in self._boxes]
+    def _typed(self, i: int, j: int, number: float) -> None:
+        table = np.array(self.value)
+        table[i, j] = number
+        self.value = table.tolist()
 
 
 def round_step(span: float) -> float:

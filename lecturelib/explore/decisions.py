@@ -154,8 +154,6 @@ def costs(
         if never:
             frame.words.append(f"Nothing is predicted to be {' or '.join(never)}.")
 
-    trained = ("trained with this Δ", "trained with zero-one")
-    former = {f"risk, {how}": f"mean cost, {how}" for how in trained}
     title = "The costs Δ change the decision boundary"
     look: dict[str, Any] = dict(setup=setup, panels=2, size=(8.4, 3.6), legend_rows=1)
-    return Live(title, draw, {"cost": table}, points, former=former, **look)
+    return Live(title, draw, {"cost": table}, points, **look)

@@ -1,6 +1,7 @@
 """Moving, adding, removing and relabelling points: by mouse, by keyboard and from code."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
@@ -9,6 +10,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lecturelib.explore.controls import round_step
+from lecturelib.explore.number_box import NumberBox, read_number
 from lecturelib.explore.points import Points
 from lecturelib.plots import style
 
@@ -29,12 +31,10 @@ class Editor:
         self._digits = [round(-np.log10(round_step((high - low) / 3))) for low, high in limits]
         self._low = self._rounded(np.ceil(limits[:, 0] / steps) * steps)
         self._high = self._rounded(np.floor(limits[:, 1] / steps) * steps)
-        self._which = widgets.BoundedIntText(description="row")
+        self._which = NumberBox("row", lambda row: self._select(int(row)), step=1, whole=True)
         self._place = [
-            widgets.BoundedFloatText(low, min=low, max=high, step=step, description=name)
-            for name, low, high, step in zip(
-                ("across", "up"), self._low, self._high, steps, strict=True
-            )
+            NumberBox(name, partial(self._typed, axis), (self._low[axis], self._high[axis]), step)
+            for axis, (name, step) in enumerate(zip(("across", "up"), steps, strict=True))
         ]
         options = [(str(label), c) for c, label in enumerate(points.classes.tolist())]
         self._class = widgets.Dropdown(options=options, description="class")
@@ -45,8 +45,7 @@ class Editor:
         fields = [self._which, *self._place, self._class]
         self.widget = widgets.HBox([*fields, add, self._remove]).add_class("lecturelib-editor")
         self._show()
-        for field in fields:
-            field.observe(self._typed, "value")
+        self._class.observe(self._chosen, "value")
 
     def move(self, row: int, x: ArrayLike) -> None:
         """Put the point in this row at x."""
@@ -110,17 +109,15 @@ class Editor:
             self._select(row)
             self._grip = points.X[row] - x
 
-    def _typed(self, change: Any) -> None:
-        if self._showing:
-            return
-        if change.owner is self._which:
-            self._select(change.new)
-        elif change.owner is self._class:
+    def _typed(self, axis: int, number: float) -> None:
+        # The other box shows a rounded number, which must not replace the exact one.
+        x = self._points.X[self._row].copy()
+        x[axis] = number
+        self.move(self._row, x)
+
+    def _chosen(self, change: Any) -> None:
+        if not self._showing:
             self.relabel(self._row, self._points.classes[change.new])
-        else:  # the other box shows a rounded number, which must not replace the exact one
-            x = self._points.X[self._row].copy()
-            x[self._place.index(change.owner)] = change.new
-            self.move(self._row, x)
 
     def _select(self, row: int) -> None:
         self._row = row % len(self._points.X)
@@ -129,11 +126,11 @@ class Editor:
 
     def _show(self) -> None:
         points, self._showing = self._points, True
-        self._which.max, self._which.value = len(points.X) - 1, self._row
+        self._which.ends = 0, len(points.X) - 1
+        self._which.show(self._row)
         x = points.X[self._row]
         for box, exact, rounded in zip(self._place, x, self._rounded(x), strict=True):
-            if box.value != exact:  # a typed number stays as it was typed
-                box.value = rounded
+            box.show(exact if read_number(box.value) == exact else rounded)  # as it was typed
         self._class.value = points.classes.tolist().index(points.y[self._row])
         self._remove.disabled = len(points.X) == 1
         self._showing = False

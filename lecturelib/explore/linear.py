@@ -92,8 +92,8 @@ def slack(
         frame.words += out_of_sight(frame, svm)
 
     settings = {"C_mean": controls.log_slider("C_mean", C_mean, 1e-2, 1e5)}
-    title, former = "The trade-off between margin and slack", {"C × mean ξ": "C_mean × mean ξ"}
-    return Live(title, draw, settings, points, editable=True, former=former)
+    title = "The trade-off between margin and slack"
+    return Live(title, draw, settings, points, editable=True)
 
 
 def hinge(
@@ -152,8 +152,7 @@ def hinge(
         )
     }
     settings["reveal"] = controls.switch("show the optimum")
-    former = {"least possible J": "minimum J", "your excess": "your J − minimum"}
-    return Live("Minimise J by hand", draw, settings, points, setup=points.pin, former=former)
+    return Live("Minimise J by hand", draw, settings, points, setup=points.pin)
 
 
 def out_of_sight(frame: Frame, model: SoftSVM | layers.Line) -> list[str]:

@@ -3,7 +3,7 @@
 import textwrap
 import threading
 import warnings
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,7 +19,6 @@ from lecturelib.explore.editor import Editor
 from lecturelib.explore.outputs import publish
 from lecturelib.explore.page import Page, written
 from lecturelib.explore.points import Points
-from lecturelib.explore.renamed import Renamed
 
 _ONE_CLASS = (
     "Only one class is left, so there is nothing to separate. Relabel a point, or press Reset."
@@ -62,9 +61,6 @@ class Live:
         Fixes the limits and draws what never changes. By default it is ``points.setup``.
     panels, size, legend_rows
         The number of axes, the picture's size in inches, and the rows kept for its legend.
-    former : dict, optional
-        ``{old: new}`` for each reworded key of ``numbers`` or ``settings``, and each reworded
-        option of a list. Programs that use the old words keep working.
 
     Attributes
     ----------
@@ -99,9 +95,7 @@ class Live:
         panels: int = 1,
         size: tuple[float, float] = (6.0, 4.6),
         legend_rows: int = 2,
-        former: Mapping[str, str] | None = None,
     ) -> None:
-        self._former = dict(former or {})
         if setup is None:
             if points is None:
                 raise TypeError("A live figure needs points, or a setup function, for its limits.")
@@ -129,8 +123,7 @@ class Live:
     @property
     def settings(self) -> dict[str, Any]:
         """The value of each control."""
-        values = {name: control.value for name, control in self._controls.items()}
-        return Renamed(values, self._former)
+        return {name: control.value for name, control in self._controls.items()}
 
     @property
     def X(self) -> np.ndarray | None:
@@ -144,13 +137,10 @@ class Live:
 
     def set(self, **settings: Any) -> None:
         """Move controls, named as in `settings`."""
-        settings = {self._present(name, self._controls): value for name, value in settings.items()}
         for name, value in settings.items():
             if name not in self._controls:
                 raise ValueError(f"There is no setting {name!r}. Choose from {[*self._controls]}.")
-            control = self._controls[name]
-            settings[name] = self._present(value, getattr(control, "options", ()))
-            check(name, control, settings[name])
+            check(name, self._controls[name], value)
         with self.one_frame():
             for name, value in settings.items():
                 self._controls[name].value = _plain(value)
@@ -171,11 +161,6 @@ class Live:
     def close(self) -> None:
         """Replace the widgets by the still picture. The model and numbers can still be read."""
         self._page.close()
-
-    def _present(self, word: Any, known: Container[str]) -> Any:
-        """Today's wording of a setting's name, or of an option."""
-        is_former = isinstance(word, str) and word not in known
-        return self._former[word] if is_former and self._former.get(word, word) in known else word
 
     def _suit(self, density: float) -> None:
         with self._lock:
@@ -206,8 +191,7 @@ class Live:
             self.model, self.message = frame.model, " ".join(frame.words)
             # With no model the table keeps its rows, and loses its values.
             numbers = frame.numbers or dict.fromkeys(self.numbers)
-            plain = {name: _plain(value) for name, value in numbers.items()}
-            self.numbers = Renamed(plain, self._former)
+            self.numbers = {name: _plain(value) for name, value in numbers.items()}
             self._page.show(self._canvas.jpeg(), self.numbers, frame.words)
 
     def _frame(self) -> Frame:

@@ -10,6 +10,7 @@ import numpy as np
 import traitlets
 
 from lecturelib.explore.editor import Editor
+from lecturelib.explore.number_box import NumberBox
 from lecturelib.explore.slider_row import SLIDERS, SliderRow
 from lecturelib.plots.text import rounded
 
@@ -42,7 +43,7 @@ class Page:
         self.numbers = widgets.HTML().add_class("lecturelib-numbers")
         self.words = widgets.HTML().add_class("lecturelib-words")
         self._sentences: Sequence[str] = []
-        rows = [SliderRow(c, self._add_words) if isinstance(c, SLIDERS) else c for c in controls]
+        rows = [SliderRow(c) if isinstance(c, SLIDERS) else c for c in controls]
         button = widgets.Button(description="Reset", tooltip="Go back to the start")
         button.on_click(lambda _: reset())
         below = [editor.widget, widgets.HTML(_HINT)] if editor else []
@@ -56,6 +57,9 @@ class Page:
         hidden.layout.display = "none"
         self.root = widgets.Box([main, widgets.Box(side).add_class("lecturelib-side"), hidden])
         self.root.add_class("lecturelib-live")
+        for widget in descendants(self.root):
+            if isinstance(widget, NumberBox):
+                widget.say = self._add_words
 
     def show(self, jpeg: bytes, numbers: Mapping[str, Any], words: Sequence[str]) -> None:
         """Send a frame to the browser."""

@@ -17,7 +17,7 @@ function render({ model, el }) {
     name(root);
     keepArrows(root, stop.signal);
     reportDensity(model, stop.signal);
-    pasteMinus(root, stop.signal);
+    stepNumbers(root, stop.signal);
     const send = connect(model, root, stop.signal);
     if (model.get("editable")) listen(send, root, picture, stop.signal);
   }, 50);
@@ -31,7 +31,11 @@ function name(root) {
   root.querySelector(".lecturelib-words").setAttribute("role", "status");
   for (const slider of root.querySelectorAll(".widget-slider")) {
     const label = slider.querySelector("label").textContent;
-    slider.querySelector("[role=slider]")?.setAttribute("aria-label", label);
+    const handle = slider.querySelector("[role=slider]");
+    handle?.setAttribute("aria-label", label);
+    // The handle only counts steps. The value is in the box beside it.
+    const box = slider.closest(".lecturelib-slider")?.querySelector("input");
+    if (box) handle?.setAttribute("aria-describedby", box.id);
   }
 }
 
@@ -53,15 +57,19 @@ function keepArrows(root, signal) {
   window.addEventListener("keydown", claim, { capture: true, signal });
 }
 
-function pasteMinus(root, signal) {
-  // A browser drops the minus sign of typeset text from what is pasted into a number box.
-  const paste = (event) => {
-    const text = event.clipboardData.getData("text");
-    if (!text.includes("\u2212")) return;
+function stepNumbers(root, signal) {
+  // The keys ↑ and ↓ change the number in a box whose class names a step (number_box.py).
+  const press = (event) => {
+    const box = event.target;
+    const sign = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    const step = box.closest(".widget-text")?.className.match(/lecturelib-step-(\S+)/)?.[1];
+    if (!sign || !step || !Number.isFinite(Number(box.value))) return;
     event.preventDefault();
-    document.execCommand("insertText", false, text.replaceAll("\u2212", "-"));
+    const decimals = Math.max(0, 6 - Math.floor(Math.log10(step))); // enough to drop only noise
+    box.value = Number((Number(box.value) + sign * step).toFixed(decimals));
+    box.dispatchEvent(new Event("change", { bubbles: true }));
   };
-  root.addEventListener("paste", paste, { signal });
+  root.addEventListener("keydown", press, { capture: true, signal });
 }
 
 function connect(model, root, signal) {

@@ -115,6 +115,34 @@ def test_fast_drags_drop_frames_and_end_on_the_last_value(notebook):
     assert notebook.ask("len(frames)") <= 10
 
 
+def test_reset_just_after_typing_in_a_sliders_box(notebook):
+    figure = notebook.figure(LIVE + 1, pointer=True)
+    figure.get_by_role("textbox", name="C_mean").fill("55")
+    figure.get_by_role("button", name="Reset").click()
+    notebook.until("len(frames) >= 2")
+    shows_fit(figure, X, y)
+    notebook.ask("time.sleep(0.3)")  # whatever the browser sent in reply has arrived by now
+    assert notebook.ask("[slow.settings, len(frames)]") == [{"C_mean": 10}, 2]
+    assert figure.get_by_role("textbox", name="C_mean").input_value() == "10"
+
+
+def test_a_points_boxes_explain_what_they_cannot_use(notebook):
+    figure = notebook.figure(LIVE, pointer=True)
+    across = figure.get_by_label("across")
+    for text, words in [("13,7", "is not a number"), ("99", "across runs from")]:
+        across.fill(text)
+        across.press("Enter")
+        figure.get_by_text(words).wait_for()
+        assert (notebook.ask("live.X[0, 0]") == X[0, 0]) == (text == "13,7")
+    across.fill("-1.39")
+    across.press("Enter")
+    notebook.until("live.X[0, 0] == -1.39")
+    assert across.evaluate("box => box.scrollWidth <= box.clientWidth")
+    for key in ("ArrowUp", "ArrowUp", "ArrowUp", "ArrowDown"):
+        across.press(key)
+    notebook.until("live.X[0, 0] == -1.37")
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_figure_appears_once_and_fits_a_laptop(notebook, name):
     index = LIVE + 2 + list(EXAMPLES).index(name)

@@ -66,12 +66,6 @@ def test_no_setting_of_the_sliders_beats_the_optimum():
     assert live.numbers["your J − minimum"] == approx(0, abs=1e-9)
 
 
-def test_the_linear_figures_answer_to_their_released_keys():
-    slack, by_hand = explore.slack(X, y).numbers, explore.hinge(X, y).numbers
-    assert slack["C × mean ξ"] == approx(slack["objective"] - slack["½‖w‖²"])
-    assert by_hand["your excess"] == approx(by_hand["your J"] - by_hand["least possible J"])
-
-
 def test_moving_a_point_outside_the_margin_changes_nothing_but_removing_it_does():
     live = explore.slack(X, y, C_mean=10)
     before, row = live.model.coef_, np.argmax(y * live.model.decision_function(X))
@@ -137,7 +131,6 @@ def test_greedy_and_joint(method):
         svm = MulticlassSVM(lam=lam, bias=bias).fit(X, y)
         yes = model.votes(X) == 2 if bias else model.class_scores(X) > 0
         assert greedy.numbers["ambiguous points"] == np.sum(yes.sum(axis=1) != 1)
-        assert greedy.numbers["points left open"] == greedy.numbers["ambiguous points"]
         assert greedy.numbers["training mistakes"] == np.sum(model.predict(X) != y)
         apart, together, penalty, loss = joint.numbers.values()
         assert apart == greedy.numbers["training mistakes"]
@@ -172,14 +165,14 @@ def test_threshold_without_curves_draws_the_confusion_matrix(monkeypatch):
 def test_costs_reads_rows_as_predictions():
     train, test = (datasets.blobs(60, [[-1, 0], [1, 0], [0, 1]], 0.9, seed) for seed in (0, 1))
     live, cost = explore.costs(*train, test=test), 1 - np.eye(3)
-    live._controls["cost"]._boxes[2][0].value = cost[2, 0] = 5  # as if typed
+    live._controls["cost"]._boxes[2][0].value, cost[2, 0] = "5", 5  # as if typed
     assert live.settings["cost"] == cost.tolist()
     for name, trained in {"this Δ": cost, "zero-one": None}.items():
         said = MulticlassSVM(lam=0.01, cost=trained, bias=True).fit(*train).predict(test.X)
-        assert live.numbers[f"risk, trained with {name}"] == approx(cost[said, test.y].mean())
+        assert live.numbers[f"mean cost, trained with {name}"] == approx(cost[said, test.y].mean())
         assert live.numbers[f"accuracy, trained with {name}"] == approx(np.mean(said == test.y))
     live.reset()
-    assert live._controls["cost"]._boxes[2][0].value == 1
+    assert live._controls["cost"]._boxes[2][0].value == "1"
 
 
 def test_an_invalid_cost_is_explained_and_can_be_mended():

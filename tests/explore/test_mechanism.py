@@ -67,17 +67,33 @@ def test_reach_is_measured_on_the_page(live):
 def test_the_keyboard_needs_no_anywidget(monkeypatch):
     monkeypatch.setitem(sys.modules, "anywidget", None)
     live = explore.margin([[0, 0], [4, 1 / 3], [5, 3]], [False, True, True])
-    control(live, "row").value = 1
-    control(live, "across").value = 2
+    control(live, "row").value = "1"
+    control(live, "across").value = "2"
     assert live.X[1].tolist() == [2, 1 / 3]
     control(live, "Add").click()
     control(live, "class").value = 0
     assert live.y.tolist() == [False, True, True, False]
-    control(live, "row").value = 0
+    control(live, "row").value = "0"
     control(live, "Remove").click()
     assert live.y.tolist() == [True, True, False]
     control(live, "Reset").click()
     assert live.X.tolist() == [[0, 0], [4, 1 / 3], [5, 3]]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "shown", "words"),
+    [
+        ("across", "13,7", "0", "is not a number"),
+        ("up", "", "0", "is not a number"),
+        ("row", "99", "3", "row runs from 0 to 3 here, so it is 3."),
+        ("row", "1.5", "0", "row must be a whole number, so it is still 0."),
+    ],
+)
+def test_a_box_says_why_it_moved_no_point(live, name, text, shown, words):
+    before = live.X
+    control(live, name).value = text
+    assert control(live, name).value == shown and words in live._page.words.value
+    assert np.array_equal(live.X, before)
 
 
 def test_random_edits_keep_the_figure_true_to_its_points(live):

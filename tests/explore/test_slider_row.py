@@ -17,18 +17,17 @@ SLIDERS = {
 @pytest.mark.parametrize("kind", SLIDERS)
 def test_any_order_of_typing_and_sliding(kind):
     control, said, rng = SLIDERS[kind](), [], np.random.default_rng(0)
-    row = SliderRow(control, said.append)
-    stops = np.arange(control.min, control.max + control.step / 2, control.step)
+    row = SliderRow(control)
+    row.box.say = said.append
     for _ in range(100):
         if rng.random() < 0.5:
             typed = round(rng.uniform(*controls.ends(control)), 0 if kind == "whole" else 2)
             row.box.value = str(typed).replace("-", "−")
-            row.handle.value += 1e-13  # a browser reports where it has put the handle
             assert control.value == typed
         else:
-            row.handle.value = rng.choice(stops)
+            row.handle.value = int(rng.integers(row.handle.max + 1))
         position = np.log10(control.value) if kind == "log" else control.value
-        assert abs(row.handle.value - position) <= 0.501 * control.step
+        assert abs(control.min + row.handle.value * control.step - position) <= 0.501 * control.step
         assert float(row.box.value) == control.value
     assert said == []
 
@@ -46,7 +45,8 @@ def test_any_order_of_typing_and_sliding(kind):
 )
 def test_what_cannot_be_used_is_replaced_and_explained(kind, text, value, words):
     said = []
-    row = SliderRow(SLIDERS[kind](), said.append)
+    row = SliderRow(SLIDERS[kind]())
+    row.box.say = said.append
     row.box.value = text
     assert row.control.value == float(row.box.value) == value
     assert len(said) == 1 and words in said[0]
