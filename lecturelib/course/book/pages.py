@@ -1,6 +1,7 @@
 """Turn the course's files into the sources from which Sphinx builds the book."""
 
 import html
+from collections.abc import Collection
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,7 +10,6 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
 import lecturelib
-from lecturelib import aliases
 from lecturelib.course import material, publishing
 from lecturelib.course.book import links
 from lecturelib.course.frames import player
@@ -75,7 +75,7 @@ def sources(course: Path, live: bool = False) -> dict[str, bytes]:
 
     api = {f"api/{module}.rst": _api_page(module, title) for module, title in MODULES.items()}
     practice_pages = practice.pages()
-    parts = {
+    parts: dict[str, Collection[str]] = {
         "Chapters": chapters,
         "Practice": practice_pages,
         "Exercises": exercises,
@@ -195,7 +195,6 @@ def _api_page(module: str, title: str) -> str:
     heading = f"{title}: ``{module}``"
     page = f"{heading}\n{'=' * len(heading)}\n\n.. automodule:: {module}\n"
     if module != "lecturelib":
-        # A name that both export is described once, and a former name not at all.
-        left_out = [*lecturelib.__all__, *aliases.former_names(module)]
-        page += f"   :exclude-members: {', '.join(left_out)}\n"
+        # A name that both export is described once.
+        page += f"   :exclude-members: {', '.join(lecturelib.__all__)}\n"
     return page

@@ -89,7 +89,8 @@ class Practice:
 
     def static_files(self) -> dict[str, bytes]:
         """The player, the pictures, and a script for each instance, as data needs a server."""
-        found, bank = {}, {}
+        found: dict[str, bytes] = {}
+        bank = {}
         for name, recorded in record(self._seeds).items():
             found |= {f"{_FOLDER}/{name}/{file}": png for file, png in recorded.pictures.items()}
             for index, instance in enumerate(recorded.instances):
