@@ -276,7 +276,7 @@ def normalised_output(r: Random) -> Question:
                 ("squared-norm", weight / norm, not_squared),
                 (
                     "sum-of-entries",
-                    Fraction(f.w[i], sum(map(abs, f.w))),
+                    Fraction(f.w[i], sum(abs(Fraction(each)) for each in f.w)),
                     "The length of a vector is the square root of the sum of its squared entries.",
                 ),
             ),

@@ -49,7 +49,7 @@ def deleting_a_support_vector(r: Random) -> Claim:
     deleted = r.choice("ABCD")
     pair = "BD" if deleted in "AC" else "AC"
     return Claim(
-        f"For {_SVM}, deleting any one support vector and training again always moves the decision "
+        f"For {_SVM}, deleting one support vector and training again always moves the decision "
         "boundary.",
         "Support vectors",
         "False, because the remaining points may be enough to prevent a larger margin.",
@@ -64,8 +64,8 @@ def deleting_a_support_vector(r: Random) -> Claim:
         f"""{words}
 
         Now delete {deleted}. The points {listed(pair)} still face each other at the distance
-        ${tex(2 / abs(f.w[0]))}$, so no margin can be more than half of that. The old solution has
-        this margin, so it is still the solution.""",
+        ${tex(data.points["C"][0] - data.points["A"][0])}$, so no margin can be more than half of
+        that. The old solution has this margin, so it is still the solution.""",
         side_by_side({"All points": (data, f), f"Without {deleted}": (data.without(deleted), f)}),
         {"data": data, "f": f, "alpha": alpha, "deleted": deleted},
     )
@@ -121,8 +121,8 @@ def touching_both_classes(r: Random) -> Claim:
 
         {data.table()}
 
-        The guess {guess} gives both the agreement 1, and has
-        $\lVert w \rVert^2 = {tex(guess.squared_norm)}$. But {best} also give both the agreement 1,
+        The guess {guess} gives each point the agreement 1, and has
+        $\lVert w \rVert^2 = {tex(guess.squared_norm)}$. But {best} do the same,
         with the smaller value $\lVert w \rVert^2 = {tex(best.squared_norm)}$. Active constraints
         are not enough: the test of optimality also needs multipliers.""",
         side_by_side({"The guess": (data, guess), "The SVM": (data, best)}),

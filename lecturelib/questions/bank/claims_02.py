@@ -99,11 +99,11 @@ def _two_fits(r: Random) -> tuple[Sample, dict[Fraction, Classifier], str]:
     places = [-outer, -2, -1, 1, outer - 1, outer]
     data = Sample.of(((side * x + shift,), y if x > 0 else -y) for x in places)
     fits = {}
-    for C, (left, right) in {Fraction(1, 100): "AF", Fraction(1, 10): "BE"}.items():
+    for C, left, right in [(Fraction(1, 100), "A", "F"), (Fraction(1, 10), "B", "E")]:
         w = Fraction(2 * data.labels[right], data.points[right][0] - data.points[left][0])
         fits[C] = Classifier((w,), data.labels[right] - w * data.points[right][0])
     negative, positive = ([f"${data.points[k][0]}$" for k in data.letters(y)] for y in (-1, 1))
-    rows = [[C, f.w[0], f.b, 1 / abs(f.w[0]), _mistakes(data, f)] for C, f in fits.items()]
+    rows = [[C, f.w[0], f.b, abs(Fraction(1, f.w[0])), _mistakes(data, f)] for C, f in fits.items()]
     words = f"""Take one feature, with the class $-1$ at {listed(negative)}, and the class $+1$ at
         {listed(positive)}. Solving the problem for two values of $C$ gives:
 

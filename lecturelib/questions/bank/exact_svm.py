@@ -179,7 +179,7 @@ def multipliers(data: Sample, f: Classifier, C: Exact = 0) -> dict[str, Exact]:
 class Layout:
     """Margin boundaries ⟨u, x⟩ = low and ⟨u, x⟩ = high on a grid, from which to pick points."""
 
-    u: Vector
+    u: tuple[int, ...]
     low: int
     high: int
     reach: int
@@ -201,7 +201,8 @@ class Layout:
 
         If the two differ, each place is at least 0.7 from all three lines.
         """
-        (u1, u2), gap, found = self.u, self.high - self.low, []
+        (u1, u2), gap = self.u, self.high - self.low
+        found: list[Vector] = []
         for x1, x2 in product(range(-self.reach, self.reach + 1), repeat=2):
             z = y * (2 * (u1 * x1 + u2 * x2) - self.low - self.high)  # the agreement times the gap
             room = min(abs(z), abs(abs(z) - gap))  # the distance to the nearest line, times 2‖u‖
