@@ -11,9 +11,8 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "lecturelib"
 
 MATHS = {"kernels", "features", "losses", "metrics"}
-SHARED = {"aliases", "text", "validation"}  # any part may import these
+SHARED = {"text", "validation"}  # any part may import these
 MAY_IMPORT = {
-    "aliases": set(),
     "text": set(),
     "validation": set(),
     "qp": {"cvxopt"},
