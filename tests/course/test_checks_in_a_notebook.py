@@ -103,6 +103,24 @@ def test_a_given_cell_does_not_see_the_students_names_either(notebook):
     assert (notebook.variables["len"], notebook.variables["x"]) == (7, None)
 
 
+@pytest.mark.parametrize(
+    ("made", "spoiling", "value"),
+    [
+        ("pd.DataFrame({'a': [1]})", "data['a'] *= 2", "data.a[0]"),
+        ("Counter('a')", "data.update('a')", "data['a']"),
+        ("datasets.blobs()", "data.y[:] = 0", "abs(data.y[0])"),
+        ("SoftSVM(C=1)", "data.set_params(C=2)", "data.C"),
+        ("np.random.default_rng(1)", "data.random(7)", "data.random() == first"),
+    ],
+)
+def test_given_data_of_each_kind_is_copied(notebook, made, spoiling, value):
+    imports = "import pandas as pd\nfrom collections import Counter\n"
+    imports += "from lecturelib import SoftSVM, datasets\n"
+    given = mark_given(f"{imports}data, first = {made}, np.random.default_rng(1).random()")
+    check = f"@check\ndef check_one(one):\n    expect(one, {value}, 'it')"
+    assert notebook.run(SET_UP, given, f"{spoiling}\none = 1", check).status == "passed"
+
+
 def test_a_check_cannot_spoil_the_given_data_for_its_next_run(notebook):
     assert notebook.run(SET_UP, DATA, ANSWER, *[f"{CHECK}\n    x[0] = 9"] * 2).status == "passed"
 

@@ -23,6 +23,8 @@ _CHECK = re.compile(r"^@(check|show)\b", re.MULTILINE)
 _IMPORTS_CHECKS = re.compile(r"^from lecturelib\.course\.checks import", re.MULTILINE)
 _BUILTINS = {name for name in vars(builtins) if not name.startswith("_")}
 _UNSET = object()
+# The attributes by which a table, a model, a generator of random numbers and a record are known.
+_DATA_SIGNS = ("shape", "get_params", "bit_generator", "__dataclass_fields__")
 
 
 def mark_given(source: str) -> str:
@@ -173,9 +175,9 @@ def _copied(value: Any) -> Any:
         return {key: _copied(entry) for key, entry in value.items()}
     if isinstance(value, np.ndarray):
         return value.copy()
-    if any(hasattr(kind, sign) for sign in ("shape", "get_params", "bit_generator")):
+    if isinstance(value, dict | list | tuple) or any(hasattr(kind, sign) for sign in _DATA_SIGNS):
         return copy.deepcopy(value)
-    return copy.copy(value) if isinstance(value, dict | list) else value
+    return value
 
 
 def _symbols(source: str) -> list[symtable.Symbol]:

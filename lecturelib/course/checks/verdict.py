@@ -42,11 +42,6 @@ class Verdict:
         if self.status == "passed":
             object.__setattr__(self, "credit", 1.0)
 
-    @property
-    def slip(self) -> str | None:
-        """The grader's name for `mistake`."""
-        return self.mistake
-
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         title, colour = _LOOKS[self.status]
         if 0 < self.credit < 1:
