@@ -26,7 +26,7 @@ lab: .venv/installed
 # loadscope keeps the cells of a notebook on one worker, in order. A new worker could not resume one.
 test: .venv/installed-dev
 	$(ONE_THREAD) $(BIN)/python -m pytest -n 2 --dist loadscope --max-worker-restart 0 $(NBVAL) \
-		tests lecturelib $(wildcard notebooks solutions)
+		tests lecturelib lecturetools $(wildcard notebooks solutions)
 
 lint: .venv/installed-dev
 	$(BIN)/python -m ruff check .
@@ -34,7 +34,7 @@ lint: .venv/installed-dev
 	$(BIN)/python -m mypy
 
 notebooks: .venv/installed-dev
-	$(ONE_THREAD) $(BIN)/python -m lecturelib.course.record $(NOTEBOOKS)
+	$(ONE_THREAD) $(BIN)/python -m lecturelib record $(NOTEBOOKS)
 
 bench: .venv/installed-dev
 	$(ONE_THREAD) $(BIN)/python -m benchmarks

@@ -7,7 +7,7 @@ import pytest
 from jupyter_client.manager import KernelManager
 from nbval.plugin import IPyNbCell
 
-from lecturelib.course.launch import private_sockets
+from lecturetools.launch import private_sockets
 
 
 def pytest_configure(config: pytest.Config) -> None:

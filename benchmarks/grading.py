@@ -15,10 +15,10 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from lecturelib.course import material
 from lecturelib.course.checks import GRADING
-from lecturelib.course.ipynb import notebook_bytes
-from lecturelib.course.sheets import Assignment, read_assignment
+from lecturetools import material
+from lecturetools.ipynb import notebook_bytes
+from lecturetools.sheets import Assignment, read_assignment
 
 
 def write_class(folder: Path, assignment: Assignment, students: int) -> None:
@@ -57,7 +57,7 @@ def ours(submissions: Path, out: Path) -> tuple[float, dict[str, float]]:
 
     nbgrader gives nothing for a check that fails in part.
     """
-    taken = seconds("lecturelib.course.cli", "grade", submissions, "--out", out)
+    taken = seconds("lecturelib", "grade", submissions, "--out", out)
     scores: dict[str, float] = defaultdict(float)
     with (out / "exercises.csv").open(encoding="utf-8-sig", newline="") as file:
         for row in csv.DictReader(file):

@@ -8,7 +8,7 @@ from contextlib import chdir
 from joblib import cpu_count
 
 from lecturelib import questions
-from lecturelib.course.practice.instances import record
+from lecturetools.publishing.practice.instances import record
 
 
 def main() -> None:

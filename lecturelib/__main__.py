@@ -2,7 +2,7 @@
 
 import sys
 
-from lecturelib.course.cli import main
+from lecturetools.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

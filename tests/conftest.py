@@ -3,6 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from lecturetools.grading.run import model_answers
 from tests.explore.lab import NoBrowserError, chromium
 
 
@@ -16,3 +17,9 @@ def browser():
                 pytest.fail(f"LECTURELIB_REQUIRE_BROWSER is set, but {lack}")
             pytest.skip(f"nothing was tried in a browser, because {lack}")
         yield running
+
+
+@pytest.fixture(autouse=True)
+def one_cache_of_model_answers(pytestconfig, monkeypatch):
+    """Most tests make a new course with the same sheets, whose answers need run only once."""
+    monkeypatch.setattr(model_answers, "CACHE", pytestconfig.cache.mkdir("model-answers"))

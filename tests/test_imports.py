@@ -11,8 +11,9 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "lecturelib"
 
 MATHS = {"kernels", "features", "losses", "metrics"}
-SHARED = {"text", "validation"}  # any part may import these
+SHARED = {"chapters", "text", "validation"}  # any part may import these
 MAY_IMPORT = {
+    "chapters": set(),
     "text": set(),
     "validation": set(),
     "qp": {"cvxopt"},
@@ -26,9 +27,9 @@ MAY_IMPORT = {
     "plots": MATHS | {"datasets", "models", "matplotlib", "jupyter"},
     "explore": MATHS | {"datasets", "models", "plots", "matplotlib", "jupyter"},
     "questions": MATHS | {"datasets", "models", "qp", "plots", "matplotlib", "jupyter"},
-    "course": MATHS | {"questions", "datasets", "models", "plots", "explore", "matplotlib", "jupyter"},
+    "course": MATHS | {"datasets", "models", "plots", "explore", "matplotlib", "jupyter"},
     "__init__": MATHS | {"datasets", "models", "qp"},
-    "__main__": {"course"},
+    "__main__": {"lecturetools"},
 }
 JUPYTER = ("IPython", "ipy", "jupyter", "nb", "anywidget", "traitlets")
 
@@ -39,6 +40,8 @@ def part_of(name):
     if top == "lecturelib":
         part = rest.partition(".")[0]
         return "models" if part[:1].isupper() else part  # as in `from lecturelib import SoftSVM`
+    if top == "lecturetools":
+        return top
     if top.startswith(JUPYTER):
         return "jupyter"
     return {"cvxopt": "cvxopt", "matplotlib": "matplotlib", "mpl_toolkits": "matplotlib"}.get(top)
@@ -78,7 +81,7 @@ def test_imports_flow_one_way():
         ("kernels/__init__.py", "from .. import plots", "plots"),
         ("metrics.py", "def show():\n    import matplotlib.pyplot", "matplotlib"),
         ("losses.py", "from lecturelib import SoftSVM", "models"),
-        ("explore/live.py", "import lecturelib.course.record", "course"),
+        ("explore/live.py", "import lecturetools.record", "lecturetools"),
     ],
 )
 def test_an_import_against_the_flow_is_seen(path, source, part):

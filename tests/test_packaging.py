@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_output
 
-from lecturelib.course import cli
-from lecturelib.course.ipynb import notebook_bytes, read_notebook
-from tests.course.leaks import leaks
+from lecturetools import cli
+from lecturetools.ipynb import notebook_bytes, read_notebook
+from tests.tools.leaks import leaks
 
 ROOT = Path(__file__).parents[1]
 STRAYS = (

@@ -22,7 +22,7 @@ _NOTE_HTML = f"""<em class="lecturelib-note">{NOTE}</em><style>
 
 def publish(model_id: str, still: Callable[[], tuple[bytes, int]], text: str) -> None:
     """Add the three outputs to the running cell. ``still`` gives a PNG and its width."""
-    unstored = {"lecturelib": {"store": False}}  # `course.record` keeps the still alone
+    unstored = {"lecturelib": {"store": False}}  # `lecturelib record` keeps the still alone
     # Written out, since ipywidgets 7 has no _repr_mimebundle_.
     view = {"version_major": 2, "version_minor": 0, "model_id": model_id}
     publish_display_data({WIDGET_VIEW: view}, dict(unstored))

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from random import Random
 
+from lecturelib.chapters import NOTEBOOKS, parse_chapters
 from lecturelib.questions import bank
 from lecturelib.questions.base import Question, Unsuitable
-from lecturelib.questions.chapters import NOTEBOOKS, parse_chapters
 
 Function = Callable[[Random], Question]
 _MOST_DRAWS = 20_000

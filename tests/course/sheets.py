@@ -10,9 +10,9 @@ import matplotlib
 import matplotlib.pyplot as plt
 import pytest
 
-from lecturelib.course import cli
 from lecturelib.course.checks import running
-from lecturelib.course.sheets import read_assignment
+from lecturetools import cli
+from lecturetools.sheets import read_assignment
 
 ROOT = Path(__file__).parents[2]
 PATHS = {path.stem: path for path in sorted((ROOT / "solutions").glob("*.ipynb"))}

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lecturelib.course import cli
 from lecturelib.course.checks import running
+from lecturetools import cli
 from tests.course.sheets import (
     ROOT,
     assignment,

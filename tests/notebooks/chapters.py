@@ -4,7 +4,7 @@ from pathlib import Path
 
 import nbformat
 
-from lecturelib.course.sheets import read_assignment
+from lecturetools.sheets import read_assignment
 
 ROOT = Path(__file__).parents[2]
 START, *CHAPTERS = sorted((ROOT / "notebooks").glob("*.ipynb"))

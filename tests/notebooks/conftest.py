@@ -5,7 +5,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from lecturelib.course.markdown import markdown
+from lecturetools.markdown import markdown
 
 ROOT = Path(__file__).parents[2]
 RECORDED = ["notebooks/**/*.ipynb", "solutions/**/*.ipynb"]

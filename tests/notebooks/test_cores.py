@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from lecturelib.course.record import record
+from lecturetools.record import record
 from tests.notebooks.chapters import CHAPTERS, CORE_CHAPTERS, DEEPER, ROOT, START, cells, core_text
 
 each_core = pytest.mark.parametrize("chapter", CORE_CHAPTERS, ids=lambda path: path.stem)

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from lecturelib.course.record import WIDGET_VIEW
+from lecturetools.record import WIDGET_VIEW
 
 ROOT = Path(__file__).parents[2]
 

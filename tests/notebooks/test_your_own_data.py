@@ -7,7 +7,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from lecturelib import datasets, project
-from lecturelib.course.launch import kernel_manager
+from lecturetools.launch import kernel_manager
 
 CHAPTER = Path(__file__).parents[2] / "notebooks" / "13_your_own_data.ipynb"
 

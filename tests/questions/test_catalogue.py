@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from lecturelib import questions
+from lecturelib.chapters import NOTEBOOKS
 from lecturelib.questions import Mistake, Number, Question, need, question
-from lecturelib.questions.chapters import NOTEBOOKS
 from lecturelib.questions.player.typeset import html
 from lecturelib.questions.samples import book_instances
 from tests.questions.examples import as_the_whole_bank

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from lecturelib import questions
+from lecturelib.chapters import NOTEBOOKS
 from lecturelib.questions import Choice, Choices, Number
-from lecturelib.questions.chapters import NOTEBOOKS
 from lecturelib.questions.parts import tolerance
 from lecturelib.questions.player.typeset import html
 from tests.questions import arithmetic

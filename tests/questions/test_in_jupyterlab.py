@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from lecturelib.course.record import record
+from lecturetools.record import record
 from tests.explore.lab import PATIENCE, jupyter
 
 expect = pytest.importorskip("playwright.sync_api").expect

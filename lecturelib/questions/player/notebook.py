@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import quote
 
+from lecturelib.chapters import NOTEBOOKS
 from lecturelib.questions.base import Question
 from lecturelib.questions.catalogue import entry, make, names
-from lecturelib.questions.chapters import NOTEBOOKS
 from lecturelib.questions.player import asset, script
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"

@@ -1,0 +1,1 @@
+"""Whose work is this? From a download and a gradebook to one submission for each student."""

@@ -1,0 +1,1 @@
+"""From verdicts, the markers' sheets and the overrides to scores, flags and changes."""

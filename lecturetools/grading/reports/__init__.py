@@ -1,0 +1,1 @@
+"""What a run writes: tables, pages, feedback, and the upload for Canvas or Moodle."""

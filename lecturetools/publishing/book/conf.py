@@ -1,0 +1,59 @@
+"""Sphinx's settings for the book. This file is copied beside the pages."""
+
+from typing import Any
+
+from docutils import nodes
+
+from lecturetools.publishing import MATHJAX_OPTIONS
+
+project = html_title = "Support vector machines"
+author = ""  # or else each page says "By Author name not set"
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+
+nb_execution_mode = "off"
+nb_merge_streams = True
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 6
+myst_heading_slug_func = "lecturetools.publishing.book.links.slug"
+mathjax_path = "mathjax.js"
+mathjax3_config = {"options": dict(MATHJAX_OPTIONS)}
+
+default_role = "py:obj"
+autodoc_typehints = "none"
+autodoc_member_order = "bysource"
+autodoc_preserve_defaults = True
+autodoc_default_options = {"members": True, "inherited-members": "BaseException, tuple"}
+# Sphinx's own list of attributes would read "coef_, intercept_" as a type and a name.
+napoleon_custom_sections = [("Attributes", "params_style")]
+add_module_names = False
+toc_object_entries_show_parents = "hide"
+
+html_theme = "sphinx_book_theme"
+html_theme_options = {
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+    "show_toc_level": 2,
+    "navbar_persistent": [],  # it would hold a second search box
+}
+html_static_path = ["_static"]
+html_css_files = ["book.css", "player.css", "questions.css"]
+html_js_files = ["book.js", "player.js", "questions.js"]
+html_copy_source = html_show_copyright = html_domain_indices = html_use_index = False
+html_scaled_image_link = False
+
+
+def _is_borrowed(app: Any, what: str, name: str, member: Any, *rest: Any) -> bool | None:
+    """Leave out the methods that come from scikit-learn, which documents them itself."""
+    module = getattr(getattr(member, "fget", member), "__module__", None) or ""
+    return module.startswith("sklearn") or None
+
+
+def _keep_tex_out_of_search(app: Any, page: nodes.document) -> None:
+    for formula in page.findall(lambda node: isinstance(node, nodes.math | nodes.math_block)):
+        formula["classes"].append("no-search")
+
+
+def setup(app: Any) -> None:
+    """Sphinx calls this."""
+    app.connect("autodoc-skip-member", _is_borrowed)
+    app.connect("doctree-read", _keep_tex_out_of_search)

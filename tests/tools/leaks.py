@@ -1,0 +1,53 @@
+"""Search files that go to students for anything private in solutions/."""
+
+import functools
+import json
+import re
+
+from lecturetools.sheets.cells import HIDDEN_TESTS, SOLUTION
+from tests.course.sheets import PATHS, assignment
+
+MARKERS = re.compile(
+    r"BEGIN (SOLUTION|HIDDEN)|# (mistake|slip):"
+    r"|### (Model answer|Rubric|Wrong answers|Other right answers|Equivalent mutants)"
+)
+
+
+def private_passages(exercise):
+    """The passages of an exercise that students must not get, by their kind."""
+    return {
+        "solution": [code for _, code in SOLUTION.findall(exercise.answer)],
+        "hidden check": [code for _, code in HIDDEN_TESTS.findall(exercise.check)],
+        "right answer": list(exercise.right),
+        "wrong answer": [wrong.source.partition("\n")[2] for wrong in exercise.wrong],
+        "model answer": exercise.answer.split("\n\n") if exercise.written else [],
+        "rubric": exercise.rubric.splitlines(),
+    }
+
+
+@functools.cache
+def _telling():
+    passages = {
+        "".join(passage.split())
+        for name in PATHS
+        for exercise in assignment(name).exercises
+        for own in private_passages(exercise).values()
+        for passage in own
+    }
+    # A shorter passage, such as `return w @ x`, may turn up anywhere by chance.
+    return [passage for passage in passages if len(passage) >= 40]
+
+
+def leaks(files):
+    """Return the name of each file that holds a private passage or marker, with what it holds."""
+    found = {}
+    for name, content in files.items():
+        text = content.decode("utf-8", errors="replace")
+        if name.endswith(".ipynb"):
+            text = "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+            if marker := MARKERS.search(text):
+                found[name] = marker[0]
+        squeezed = "".join(text.split())
+        if held := [passage for passage in _telling() if passage in squeezed]:
+            found[name] = held[0]
+    return found
