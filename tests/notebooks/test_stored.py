@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
+from lecturelib.questions.player.notebook import shown_in
 from lecturetools.record import WIDGET_VIEW
 
 ROOT = Path(__file__).parents[2]
@@ -45,6 +46,8 @@ def run_faults(cell, place):
 
 
 def figure_faults(cell):
+    if shown_in(cell.outputs):  # a question brings the alt text of its own figure
+        return
     alt, shown = cell.metadata.get("alt", "").strip(), 0
     for output in cell.outputs:
         data = output.get("data", {})
