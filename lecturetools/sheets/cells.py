@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, cast
 
 PublicRole = Literal["text", "given", "answer", "check", "show"]
-Role = PublicRole | Literal["rubric", "wrong", "right", "equivalent"]
-PRIVATE_ROLES = frozenset({"rubric", "wrong", "right", "equivalent"})  # students never get these
+Role = PublicRole | Literal["rubric", "wrong", "right", "equivalent", "worked"]
+# No sheet that students get has these.
+PRIVATE_ROLES = frozenset({"rubric", "wrong", "right", "equivalent", "worked"})
 
 OPENING = "intro"  # stands for an exercise's id in the ids of the cells before exercise 1
 WRITTEN_BLANK = "YOUR ANSWER HERE"

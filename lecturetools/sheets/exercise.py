@@ -105,6 +105,11 @@ class Exercise:
         return _below_heading(_joined(self.cells, "rubric"))
 
     @property
+    def worked_solution(self) -> str:
+        """The explanation that students may get after the deadline, or ""."""
+        return "\n\n".join(_below_heading(text.strip()) for text in texts(self.cells, "worked"))
+
+    @property
     def check(self) -> str:
         """The check with its hidden part, or "" if it is marked by hand."""
         return _joined(self.cells, "check")

@@ -33,6 +33,7 @@ _PRIVATE_HEADINGS: dict[str, Role] = {
     "wrong answers": "wrong",
     "other right answers": "right",
     "equivalent mutants": "equivalent",
+    "worked solution": "worked",
 }
 _MARKER = re.compile(r"#+\s*(BEGIN|END)\s+(SOLUTION|HIDDEN)", re.IGNORECASE)
 

@@ -10,6 +10,7 @@ from tests.course.sheets import PATHS, assignment
 MARKERS = re.compile(
     r"BEGIN (SOLUTION|HIDDEN)|# (mistake|slip):"
     r"|### (Model answer|Rubric|Wrong answers|Other right answers|Equivalent mutants)"
+    r"|### Worked solution"
 )
 
 
@@ -22,6 +23,7 @@ def private_passages(exercise):
         "wrong answer": [wrong.source.partition("\n")[2] for wrong in exercise.wrong],
         "model answer": exercise.answer.split("\n\n") if exercise.written else [],
         "rubric": exercise.rubric.splitlines(),
+        "worked solution": exercise.worked_solution.split("\n\n"),
     }
 
 

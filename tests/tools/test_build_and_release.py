@@ -17,6 +17,7 @@ from lecturetools.ipynb import notebook_bytes, read_notebook
 from lecturetools.launch import kernel_manager, private_sockets
 from lecturetools.sheets import read_assignment
 from lecturetools.sheets.cells import PRIVATE_ROLES, texts
+from lecturetools.sheets.parse import parse_solutions
 from tests.course.sheets import assignment
 from tests.tools.leaks import leaks, private_passages
 
@@ -38,6 +39,7 @@ def solution(name):
             "    expect(f(2), 4, 'SECRET')\n    ### END HIDDEN TESTS"
         ),
         text("### Wrong answers\n```python\n# slip: wrong-value (constant)\nSECRET = 1\n```"),
+        text("### Worked solution\n\nSECRET: add $x$ to itself."),
         code("@show\ndef use(f):\n    print(f(3))", outputs=stored),
         text(f"## Exercise 2: Count {name}\n\n*Core · 2 points · 5 minutes*"),
         code("### BEGIN SOLUTION\nSECRET = 3\nn = SECRET\n### END SOLUTION"),
@@ -327,10 +329,21 @@ def test_a_students_copy_says_that_it_has_no_solutions(course, monkeypatch, caps
     assert "needs the notebooks in solutions/" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("kind", private_passages(assignment("02_slack").exercises[0]))
+def test_a_worked_solution_is_kept_apart_from_the_statement_and_the_sheet(course):
+    sheet = read_assignment(course / "solutions/01_one.ipynb")
+    assert [e.worked_solution for e in sheet.exercises] == ["SECRET: add $x$ to itself.", "", ""]
+    assert "SECRET: add" not in str(sheet.for_students(hidden=True))
+
+
+def real_passages(kind):
+    return [p for e in assignment("02_slack").exercises for p in private_passages(e)[kind] if p]
+
+
+@pytest.mark.parametrize(
+    "kind", list(filter(real_passages, private_passages(assignment("02_slack").exercises[0])))
+)
 def test_the_search_for_leaks_finds_each_kind_of_passage_without_its_marker(kind):
-    passages = [p for e in assignment("02_slack").exercises for p in private_passages(e)[kind]]
-    longest = max(passages, key=len)
+    longest = max(real_passages(kind), key=len)
     notebook = notebook_bytes(new_notebook(cells=[new_markdown_cell(longest)]))
     files = {"a.ipynb": notebook, "b.py": longest.encode(), "c.py": b"pass"}
     assert list(leaks(files)) == ["a.ipynb", "b.py"]
@@ -338,7 +351,8 @@ def test_the_search_for_leaks_finds_each_kind_of_passage_without_its_marker(kind
 
 @pytest.mark.parametrize("role", ["answer", "check", *sorted(PRIVATE_ROLES)])
 def test_the_search_for_leaks_finds_each_kind_of_cell_by_its_marker(role):
-    source = "\n".join(texts(assignment("02_slack").cells, role))
+    small = parse_solutions(solution("small"), Path("small.ipynb"))
+    source = "\n".join(texts([*assignment("02_slack").cells, *small.cells], role))
     markers = [line for line in source.splitlines() if line.lstrip().startswith("#")]
     if role == "wrong":
         markers = [line for line in markers if line.startswith("# mistake")]
