@@ -105,7 +105,7 @@ def test_the_value_shown_is_the_value_used(notebook):
 
 
 def test_a_pasted_minus_sign_reaches_a_number_box(notebook):
-    box = notebook.figure(1, pointer=True).get_by_role("spinbutton").nth(1)
+    box = notebook.figure(1, pointer=True).get_by_label("across")
     notebook.page.evaluate("navigator.clipboard.writeText('−0.12345')")
     for key in ("ControlOrMeta+a", "ControlOrMeta+v", "Enter"):
         box.press(key)
