@@ -24,6 +24,7 @@ class Kind(StrEnum):
     RELEASE = "a released copy of the course"
     BOOK = "the book"
     GRADES = "grades"
+    QUIZ = "a quiz"
 
 
 @dataclass
@@ -126,7 +127,12 @@ def delivered(folder: Path) -> dict[str, str]:
 def kind_of(folder: Path) -> Kind | None:
     """Return what the last delivery put in `folder`, or None if there was none."""
     tops = {name.partition("/")[0] for name in delivered(folder)}
-    signs = {"grades.csv": Kind.GRADES, "searchindex.js": Kind.BOOK, "lecturelib": Kind.RELEASE}
+    signs = {
+        "grades.csv": Kind.GRADES,
+        "searchindex.js": Kind.BOOK,
+        "lecturelib": Kind.RELEASE,
+        "moodle.xml": Kind.QUIZ,
+    }
     return next((signs[top] for top in signs if top in tops), Kind.COURSE if tops else None)
 
 
