@@ -2,7 +2,6 @@ import re
 
 import numpy as np
 import pytest
-from scipy import ndimage
 from scipy.optimize import minimize
 from sklearn.metrics import hinge_loss
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
@@ -84,17 +83,21 @@ def test_the_pictures_of_kernels_look_as_their_alt_text_says():
     found = instances("match_pictures_to_kernels")
     for q in found[: len(found) // 4]:
         X, y = arrays(q, "X", "y")
+        length = {}
         for kind, fit in figures_05.FITS.items():
             model = figures_05.fitted(kind, X, y)
             sides = model.predict(plane).reshape(70, 70)
-            regions = ndimage.label(sides > 0)[1] + ndimage.label(sides < 0)[1]
-            crossings = max(np.abs(np.diff(sides, axis=k)).sum(axis=k).max() // 2 for k in (0, 1))
+            crossings = np.concatenate(
+                [np.count_nonzero(np.diff(s), axis=1) for s in (sides, sides.T)]
+            )
+            length[kind] = crossings.sum()
             # A line that crosses a curve three times shows that the curve is not a conic.
-            assert (crossings > 2) == (fit.gamma > 0), (q.seed, kind)
+            assert (crossings.max() > 2) == (fit.gamma > 0), (q.seed, kind)
             assert not fit.gamma or model.score(X, y) == 1
-            assert regions >= 8 if kind == "narrow" else regions == 2, (q.seed, kind)
             if kind in q.answers:
                 assert f"{q.answers[kind]}: {fit.look}" in q.figure.alt
+        assert length["narrow"] > 1.3 * length["wide"]
+        assert length["quadratic"] > 1.3 * length["linear"]
 
 
 def test_rbf_far_away():

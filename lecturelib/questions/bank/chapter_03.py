@@ -153,13 +153,14 @@ def minimum_in_one_dimension(r: Random) -> Question:
     reason = (
         f"At the corner $w = {tex(w)}$, the slope jumps from ${tex(before)}$ to ${tex(after)}$."
         if w in corners
-        else f"The slope is 0 at $w = {tex(w)}$, which lies inside the interval of that formula."
+        else f"The slope changes its sign inside one of the intervals: it is 0 at $w = {tex(w)}$."
     )
     losses = [hinge(m * w) for m in products]
     return Question(
         statement=rf"""
             An SVM has one feature and no offset, so $f(x) = w x$. It minimises the lambda form,
-            {OBJECTIVE}, with $\lambda = {tex(lam)}$, on these three points.
+            {OBJECTIVE}, where $z_i$ is the agreement of point $i$. Take $\lambda = {tex(lam)}$ and
+            these three points.
 
             {on_a_line(x, y)}
         """,
@@ -251,9 +252,9 @@ def subgradient_step(r: Random) -> Question:
     hints = {k: f"Compute the agreement of {k}. Is the hinge loss flat there?" for k in z}
     return Question(
         statement=rf"""
-            An SVM with no offset minimises {OBJECTIVE}, with $\lambda = {tex(lam)}$. Start at
-            $w = {tex(w)}$. Take one step of subgradient descent on the whole training set below,
-            with the learning rate $\eta = {tex(eta)}$.
+            An SVM with no offset minimises {OBJECTIVE}, where $z_i$ is the agreement of point $i$.
+            Let $\lambda = {tex(lam)}$, and start at $w = {tex(w)}$. Take one step of subgradient
+            descent on the whole training set below, with the learning rate $\eta = {tex(eta)}$.
 
             {data.table()}
         """,

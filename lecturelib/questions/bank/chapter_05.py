@@ -373,7 +373,7 @@ def match_pictures_to_kernels(r: Random) -> Question:
             - The smaller $\gamma$ gives wide terms, which add up to a smooth curve that can follow
             the waves: {letter["wide"]}.
             - With the larger $\gamma$, each training point affects only a small region. Elsewhere
-            $f$ is near $b$, so one class gets only small regions around its points:
+            $f$ is near $b$, so the boundary wraps closely round the points of one class:
             {letter["narrow"]}. This model overfits.
         """,
         figure=four_fits(X, y, kinds),

@@ -111,7 +111,7 @@ def _candidate_matrices(r: Random) -> list[tuple[Vector, bool, str]]:
 def valid_gram_matrix(r: Random) -> Question:
     shown = dict(zip("ABCD", r.sample(_candidate_matrices(r), 4), strict=True))
     right = [k for k, (_, valid, _) in shown.items() if valid]
-    scale, s, t = r.randint(1, 3), r.randint(1, 3), r.randint(2, 4)
+    scale, s, t = r.randint(1, 2), r.randint(1, 3), r.randint(2, 4)
     p, q, bound = scale * s * s, scale * t * t, scale * s * t
     need(s != t)
     header = ["matrix", "$K_{11}$", "$K_{12}$", "$K_{21}$", "$K_{22}$"]
@@ -165,7 +165,10 @@ def _candidate_kernels(c: int) -> dict[str, tuple[bool, str]]:
         f"(x - {c})(x' - {c})": (True, f"Its one feature is $x - {c}$."),
         rf"\cos({c} x) \cos({c} x')": (True, rf"Its one feature is $\cos({c} x)$."),
         rf"\exp({c} x + {c} x')": (True, rf"Its one feature is $\exp({c} x)$."),
-        rf"x x' + \exp(-{c} (x - x')^2)": (True, "Join $x$ to the features of an RBF kernel."),
+        rf"x x' + \exp(-{c} (x - x')^2)": (
+            True,
+            "Its features are $x$ and those of an RBF kernel.",
+        ),
         f"x x' - {c}": (False, f"It has $K(0, 0) = {-c}$, but {own}"),
         f"{c} (x + x')": (False, f"It has $K(-1, -1) = {-2 * c}$, but {own}"),
         f"(x + {c})(x' + 1)": (

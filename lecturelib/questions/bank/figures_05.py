@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lecturelib.questions import Figure
-from lecturelib.questions.drawing import draw_points, grid
+from lecturelib.questions.drawing import grid
 
 
 class Fit(NamedTuple):
@@ -30,8 +30,8 @@ FITS = {
     ),
     "narrow": Fit(
         r"the RBF kernel with the larger $\gamma$",
-        40,
-        "many small closed curves around the points of one class",
+        15,
+        "an irregular curve that wraps closely round the points of one class",
     ),
 }
 
@@ -65,7 +65,7 @@ def four_fits(X: np.ndarray, y: np.ndarray, kinds: Mapping[str, str]) -> Figure:
 
         for ax, kind in zip(axes, kinds.values(), strict=True):
             ax.set(xlim=(-3.1, 3.1), ylim=(-3.1, 3.1), xticks=[], yticks=[], aspect="equal")
-            layers.decision_boundary(ax, fitted(kind, X, y), margins=False, resolution=160)
+            layers.decision_boundary(ax, fitted(kind, X, y), margins=False, resolution=130)
             for points in layers.points(ax, X, y):
                 points.set(markersize=4, markeredgewidth=0.3)
 
@@ -80,8 +80,10 @@ def obtuse_angle(u: tuple[int, int], v: tuple[int, int]) -> Figure:
         from lecturelib.plots import layers, style
 
         grid(ax, [u, v, (0, 0)])
-        draw_points(ax, {"x": u, "x′": v}, {}, title="An angle of more than 90 degrees")
-        for end in (u, v):
-            layers.arrow(ax, (0, 0), end, color=style.ACCENT, shrinkB=5)
+        ax.set_title("An angle of more than 90 degrees", fontsize=10, color=style.INK)
+        for name, end in [("x", np.array(u)), ("x′", np.array(v))]:
+            layers.arrow(ax, (0, 0), end, color=style.ACCENT, linewidth=1.8, shrinkB=0)
+            beyond = end * (1 + 0.4 / np.linalg.norm(end))
+            ax.text(*beyond, name, ha="center", va="center", fontweight="bold")
 
     return Figure(f"Arrows from the origin to {u} and {v} form an obtuse angle.", draw)
