@@ -175,7 +175,7 @@ def conic_of_weights(r: Random) -> Question:
 def quadratic_inner_product(r: Random) -> Question:
     u, v = (tuple(r.choices([-3, -2, -1, 1, 2, 3], k=2)) for _ in range(2))
     s, cross = dot(u, v), u[0] * u[1] * v[0] * v[1]
-    need(u != v and 1 < abs(s) < 10 and abs(cross) <= 18)
+    need(u != v and 1 < s**2 < 100 and abs(cross) <= 18)
     K = s + s**2
     return Question(
         statement=f"Take the feature map {PHI}, and the points $u = {tex(u)}$ and $v = {tex(v)}$.",

@@ -1,10 +1,11 @@
 """Questions on chapter 5: the representer theorem and kernels."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
+
+import numpy as np
 
 from lecturelib.questions import Choice, Question, need, question, shuffled
 from lecturelib.questions.bank.chapter_03 import hinge, mean, mean_written_out
@@ -62,6 +63,9 @@ class Gaussian:
     def at(self, u: Vector, v: Vector) -> str:
         """The computation of K(u, v), written out."""
         return f"2^{{-({' + '.join(map(squared, minus(u, v)))})}} = {tex(self(u, v))}"
+
+
+KERNEL_POOL: list[Polynomial | Gaussian] = [*map(Polynomial, [1, 2, 3]), Gaussian(), Gaussian()]
 
 
 def _points(r: Random, n: int, reach: int = 2) -> list[Vector]:
@@ -181,7 +185,7 @@ def features_of_a_kernel(r: Random) -> Question:
 
 @question("A prediction with a kernel", chapter=5, section=TRICK, minutes=4, points=3)
 def kernel_prediction(r: Random) -> Question:
-    kernel = r.choice([Polynomial(1), Polynomial(2), Gaussian(), Gaussian()])
+    kernel = r.choice(KERNEL_POOL)
     x, *X = _points(r, 5, reach=1 if isinstance(kernel, Gaussian) else 2)
     p, q, sign = r.randint(1, 3), r.randint(1, 3), r.choice([-1, 1])
     a, b = r.sample([sign * p, sign * q, -sign * (p + q), 0], 4), r.choice([-2, -1, 1, 2])
@@ -295,7 +299,7 @@ def kernel_objective(r: Random) -> Question:
 
 @question("A distance in the feature space", chapter=5, section=KERNELS, minutes=4, points=4)
 def distance_in_feature_space(r: Random) -> Question:
-    kernel = r.choice([Polynomial(1), Polynomial(2), Polynomial(3), Gaussian()])
+    kernel = r.choice(KERNEL_POOL)
     u, v = _points(r, 2)
     own, mixed = kernel(u, u) + kernel(v, v), kernel(u, v)
     distance = own - 2 * mixed
@@ -436,7 +440,7 @@ def rbf_far_away(r: Random) -> Question:
         solution_figure=graphs(
             f"The graph of f. It has bumps near the three points, and tends to {b} on both sides.",
             {
-                "f(x)": lambda v: dot(a, [math.exp(-((v - each) ** 2)) for each in x]) + b,
+                "f(x)": lambda v: np.exp(-np.square(np.subtract(x, v))) @ a + b,
                 "offset b": lambda _: b,
             },
             (-8, 8),
