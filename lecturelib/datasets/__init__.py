@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from lecturelib.datasets.base import Dataset
 from lecturelib.datasets.bundled import breast_cancer, digits, iris, penguins, wine
+from lecturelib.datasets.by_hand import five_points
 from lecturelib.datasets.examples import example_file
 from lecturelib.datasets.generated import blobs, checkerboard, gaussians, moons, rings, xor
 from lecturelib.datasets.known_margin import discs
@@ -24,6 +25,7 @@ __all__ = [
     "discs",
     "example_file",
     "fan",
+    "five_points",
     "gaussians",
     "iris",
     "messages",
