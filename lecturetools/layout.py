@@ -16,7 +16,6 @@ PAGES = (
     "glossary",
     "install",
     "live-figures",
-    "performance",
     "practice",
     "solvers",
     "your-data",

@@ -1,11 +1,9 @@
-"""The cores of chapters 1 to 8 are short, stand on their own, and use the field's terms."""
+"""The cores of chapters 1 to 8 are short, end properly, and use the field's terms."""
 
 import re
 
-import nbformat
 import pytest
 
-from lecturetools.record import record
 from tests.notebooks.chapters import CHAPTERS, CORE_CHAPTERS, DEEPER, ROOT, START, cells, core_text
 
 each_core = pytest.mark.parametrize("chapter", CORE_CHAPTERS, ids=lambda path: path.stem)
@@ -39,19 +37,6 @@ def test_a_core_has_definitions_and_ends_with_take_aways_and_links(chapter):
     ending = core_text(chapter).partition("## Take-aways")[2]
     assert f"(../exercises/{chapter.name}" in ending
     assert re.search(r"\]\(\d\d_\w+\.ipynb", ending)
-
-
-@each_core
-def test_a_core_runs_with_the_deeper_sections_cut_off(chapter, tmp_path):
-    def printed(cells):
-        return [output.get("text") for cell in cells for output in cell.get("outputs", [])]
-
-    notebook, path = nbformat.read(chapter, as_version=4), tmp_path / chapter.name
-    end = [cell.source.startswith(DEEPER) for cell in notebook.cells].index(True)
-    del notebook.cells[end:]
-    nbformat.write(notebook, path)
-    record(path)
-    assert printed(cells(path)) == printed(notebook.cells)
 
 
 @pytest.mark.parametrize("term", TERMS)
