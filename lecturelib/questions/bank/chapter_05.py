@@ -440,7 +440,7 @@ def rbf_far_away(r: Random) -> Question:
         solution_figure=graphs(
             f"The graph of f. It has bumps near the three points, and tends to {b} on both sides.",
             {
-                "f(x)": lambda v: np.exp(-np.square(np.subtract(x, v))) @ a + b,
+                "f(x)": lambda v: np.exp(-np.square(np.subtract(x, v))) @ a + float(b),
                 "offset b": lambda _: b,
             },
             (-8, 8),
