@@ -124,7 +124,7 @@ def conic_of_weights(r: Random) -> Question:
     w, b = (p, q, 0, -2 * p * c1, -2 * q * c2), p * c1**2 + q * c2**2 - k
     x1, x2 = r.choices([-2, -1, 1, 2, 3], k=2)
     terms = [p * x1**2, q * x2**2, w[3] * x1, w[4] * x2, b]
-    need(0 < abs(sum(terms)) <= 20)
+    need(3 < abs(sum(terms)) <= 20)  # so that the point is clearly off the curve
     completed = linear([p, q], [square_about("x_1", c1), square_about("x_2", c2)])
     compare = "Complete the squares. Compare the signs and the sizes of their two coefficients."
     return Question(
