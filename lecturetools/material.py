@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import lecturelib.chapters
-from lecturetools import CourseError
+from lecturetools import CourseError, own_course
 from lecturetools.layout import NOTEBOOKS
 
 PACKAGE = Path(lecturelib.__file__).resolve().parent
@@ -31,6 +31,11 @@ def installed() -> Path:
     if is_copy(PACKAGE.parent):
         return PACKAGE.parent
     raise CourseError("Cannot find the course. Run this command in your copy of its repository.")
+
+
+def title() -> str:
+    """Return the course's title as plain text, which the caller must escape."""
+    return own_course.settings(root()).title
 
 
 def is_copy(folder: Path) -> bool:

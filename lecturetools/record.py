@@ -24,6 +24,7 @@ from lecturetools import CourseError
 from lecturetools.files import write_atomically
 from lecturetools.ipynb import KERNELSPEC, notebook_bytes, parse_notebook
 from lecturetools.launch import kernel_manager
+from lecturetools.stamp import write_stamp
 
 FOLDERS = ("notebooks", "solutions")
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -97,6 +98,8 @@ def record(path: Path) -> tuple[bool, float]:
     for old, new in zip(stored.cells, fresh.cells, strict=True):
         if "timing" in new.metadata.get("tags", []):
             _keep_pictures(old, new)
+    if path.resolve().parent.name == "notebooks":
+        write_stamp(fresh)
     if fresh == stored:
         return False, seconds
     if path.read_bytes() != before:

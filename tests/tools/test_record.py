@@ -54,7 +54,7 @@ def test_what_is_stored_and_that_a_second_run_leaves_it_alone(tmp_path, monkeypa
     assert "a.ipynb: stored, " in capsys.readouterr().out
     notebook = nbformat.read(path, as_version=4)
     title, printing, live, _ = notebook.cells
-    assert set(notebook.metadata) == {"kernelspec", "language_info"}
+    assert set(notebook.metadata) == {"kernelspec", "language_info", "lecturelib"}
     assert notebook.metadata.kernelspec.name == "python3"
     assert title.id == "title"
     assert len({cell.id for cell in notebook.cells}) == 4

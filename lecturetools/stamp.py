@@ -1,0 +1,46 @@
+"""The digest by which a chapter says that its stored outputs came from one run of its code."""
+
+import hashlib
+import json
+from typing import Any
+
+from nbformat import NotebookNode
+
+
+def write_stamp(chapter: NotebookNode) -> None:
+    """Note in the chapter's metadata that its outputs are those of its code."""
+    # The digest is a key, so that nbdime merges two stamps without a conflict.
+    chapter.metadata.lecturelib = {"recorded": {digest(chapter): True}}
+
+
+def is_stamped(chapter: NotebookNode) -> bool:
+    """Whether the chapter's code and outputs are as ``lecturelib record`` left them."""
+    return digest(chapter) in chapter.metadata.get("lecturelib", {}).get("recorded", {})
+
+
+def digest(chapter: NotebookNode) -> str:
+    """Name a chapter's code and outputs. Its prose, tags and alt text play no part."""
+    cells = [(cell.source, shown(cell)) for cell in code_cells(chapter)]
+    return hashlib.sha256(json.dumps(cells, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    """Return the cells that have code to run."""
+    return [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
+
+
+def shown(cell: NotebookNode) -> list[dict[str, Any]]:
+    """Return the text, pictures and errors in a cell's outputs, whichever editor saved them.
+
+    Warnings are left out, since they hold paths that differ from run to run.
+    """
+    found = []
+    for output in cell.get("outputs", []):
+        if output.output_type == "error":
+            found.append({"error": output.ename})
+        elif output.output_type != "stream":
+            data = {k: v.strip() for k, v in output.data.items() if k.startswith(("text", "image"))}
+            found.append(data)
+        elif output.name == "stdout":
+            found.append({"stdout": output.text})
+    return found
