@@ -11,7 +11,7 @@ UNDER_A_LIMIT = """
 import pathlib, resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (16 * 2**30,) * 2)
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-from lecturetools.grading import markup, typeset
+from lecturetools.grading.reports import markup, typeset
 with typeset.cached_in(pathlib.Path(sys.argv[1]), print):
     print(markup.student_html("So $x^2$.", {}))
 """
