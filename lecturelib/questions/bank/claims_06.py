@@ -107,8 +107,8 @@ def exactly_one_positive_score(r: Random) -> Claim:
             ),
             "True, because every point belongs to exactly one of the classes.": "That is the "
             "actual class. Do the classifiers know it away from the training points?",
-            "True, because the scores of all the classes add up to a constant at every point.": (
-                "Does any binary problem contain the scores of the other classifiers?"
+            "True, because the decision boundaries of the classifiers meet in one point.": (
+                "Does any binary problem depend on the boundaries of the other classifiers?"
             ),
         },
         f"""Take one training point for each class.
