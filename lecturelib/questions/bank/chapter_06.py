@@ -34,7 +34,7 @@ def one_vs_all_prediction(r: Random) -> Question:
     r.shuffle(scores)
     vectors = r.sample([(a, b) for a in range(-2, 3) for b in range(-2, 3) if a or b], 4)
     fs = [Classifier(w, score - dot(w, x)) for w, score in zip(vectors, scores, strict=True)]
-    need(all(0 < abs(f.b) <= 6 for f in fs))
+    need(all(f.b != 0 and -6 <= f.b <= 6 for f in fs))
     best, other = winner(scores), r.randrange(4)
     ranked = sorted(scores, reverse=True)
     lead = ranked[0] - ranked[1]

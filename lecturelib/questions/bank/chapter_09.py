@@ -103,7 +103,7 @@ def kinds_from_multipliers(r: Random) -> Question:
     need(dot(alpha.values(), y.values()) == 0)
     free, bounded = [k for k in alpha if 0 < alpha[k] < C], [k for k in alpha if alpha[k] == C]
     on, off = r.choice(free), r.choice(bounded)
-    inner = {on: y[on] - b, off: y[off] * Fraction(r.randint(1, 3), 4) - b}
+    inner = {on: Fraction(y[on] - b), off: y[off] * Fraction(r.randint(1, 3), 4) - b}
     known = listed(f"${tex(inner[k])}$ for point {k}" for k in sorted(inner))
     slackness = "Use complementary slackness for each of the two constraints of a point."
     return Question(

@@ -19,7 +19,7 @@ def epsilon_insensitive_loss(r: Random) -> Question:
     sizes = [r.randint(3, 6), -r.randint(3, 6), r.choice([-1, 1]), *r.sample(range(-4, 5), 2)]
     residual = dict(zip(x, r.sample(sizes, 5), strict=True))
     y = {k: w * x[k] + b + residual[k] for k in x}
-    loss = {k: max(0, abs(residual[k]) - eps) for k in x}
+    loss = {k: max(Fraction(0), abs(residual[k]) - eps) for k in x}
     outside, widest = [k for k in x if loss[k]], max(map(abs, sizes))
     narrowest = Fraction(max(sizes) - min(sizes), 2)
     rows = [[k, w * x[k] + b, residual[k], loss[k]] for k in x]
@@ -90,7 +90,8 @@ def best_labelling(r: Random) -> Question:
     scores = [own[i] + sum(A[c][d] for c, d in pairwise(y)) for i, y in enumerate(chains)]
     best, separate = winner(scores), winner(own)
     need(best != separate and A[0][1] != A[1][0])
-    V, rows = s[0], [[1, *s[0]]]
+    V = s[0]
+    rows: list[list[int | str]] = [[1, *V]]
     for t in (1, 2):
         ways = [[V[c] + A[c][d] for c in range(2)] for d in range(2)]
         V = [s[t][d] + max(ways[d]) for d in range(2)]

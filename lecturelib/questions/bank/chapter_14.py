@@ -23,9 +23,9 @@ def perceptron_bound(r: Random) -> Question:
     u, least = tuple(r.choice([-1, 1]) * a for a in r.sample([3, 4], 2)), r.choice([2, 5, 10])
     places = list(product(range(-4, 5), repeat=2))
     chosen = [r.choice([x for x in places if abs(dot(u, x)) == least])]
-    chosen += r.sample([x for x in places if abs(dot(u, x)) > least], 3)
+    chosen += r.sample([x for x in places if not -least <= dot(u, x) <= least], 3)
     data = Sample.of((x, 1 if dot(u, x) > 0 else -1) for x in chosen)
-    z = {k: abs(dot(u, x)) for k, x in data.points.items()}
+    z = {k: data.labels[k] * dot(u, x) for k, x in data.points.items()}
     lengths = {k: dot(x, x) for k, x in data.points.items()}
     rho, R2, c = Fraction(least, 5), max(lengths.values()), r.randint(2, 4)
     bound = R2 / rho**2

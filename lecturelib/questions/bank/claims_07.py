@@ -23,7 +23,7 @@ def claims_on_multiclass_svm(r: Random) -> Question:
 
 def correct_means_no_loss(r: Random) -> Claim:
     top = r.randint(2, 6)
-    scores = [top, top - Fraction(r.randint(1, 3), 4), top - r.randint(2, 4)]
+    scores = [top - Fraction(behind, 4) for behind in (0, r.randint(1, 3), 4 * r.randint(2, 4))]
     return Claim(
         "With the zero-one cost, the multiclass hinge loss of a point is 0 whenever its actual "
         "class has a higher score than every other class.",

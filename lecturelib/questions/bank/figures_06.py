@@ -1,5 +1,6 @@
 """Figures of several classes, for the questions and claims of chapters 6 and 7."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -31,7 +32,7 @@ def clusters_in_panels(panels: Mapping[str, Centres]) -> Figure:
             ax.set(xlim=(-4, 4), ylim=(-4, 4), aspect="equal", xticks=[], yticks=[])
             ax.spines[:].set_visible(True)
             for markers in layers.points(ax, *cluster_points(centres)):
-                markers.set(markersize=0.85 * markers.get_markersize())
+                markers.set(markersize=6.5)
 
     alt = "Each panel shows small clusters of points, with these centres."
     for letter, centres in panels.items():
@@ -84,7 +85,7 @@ def arrows_and_points(vectors: Sequence[Vector], points: Mapping[str, Vector]) -
             ax.text(*place, f"$w_{y}$", ha="center", va="center", fontsize=11, color=style.INK)
         ax.plot(*np.transpose(list(points.values())), "x", color=style.INK, markeredgewidth=1.8)
         for letter, x in points.items():
-            place = np.add(x, 0.55 * np.divide(x, np.linalg.norm(np.array(x))))
+            place = np.array(x, dtype=float) * (1 + 0.55 / math.hypot(*x))
             ax.text(*place, letter, ha="center", va="center", fontweight="bold", color=style.INK)
 
     places = "; ".join(f"{letter} at {x}" for letter, x in points.items())
