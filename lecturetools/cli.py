@@ -25,6 +25,7 @@ COMMANDS = {
         "grading.gradescope.command",
         "write an autograder for one sheet, for Gradescope",
     ),
+    "exam": ("assessment.exam.command", "write versions of a paper exam, each with a key"),
     "book": ("publishing.book.command", "build the course as a static site"),
     "slides": (
         "publishing.slides.command",

@@ -25,6 +25,7 @@ class Kind(StrEnum):
     BOOK = "the book"
     GRADES = "grades"
     QUIZ = "a quiz"
+    EXAM = "an exam"
 
 
 @dataclass
@@ -132,6 +133,7 @@ def kind_of(folder: Path) -> Kind | None:
         "searchindex.js": Kind.BOOK,
         "lecturelib": Kind.RELEASE,
         "moodle.xml": Kind.QUIZ,
+        "A-key.html": Kind.EXAM,
     }
     return next((signs[top] for top in signs if top in tops), Kind.COURSE if tops else None)
 

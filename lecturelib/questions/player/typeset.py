@@ -13,6 +13,9 @@ _OPENING = {"{", "(", "[", r"\{", r"\langle", r"\lVert", r"\begin"}
 _CLOSING = {"}", ")", "]", r"\}", r"\rangle", r"\rVert", r"\end"}
 _RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\lt", r"\gt", r"\approx"}
 _LONG = 28  # tokens, beyond which a formula may also be broken before a plus or a minus
+_SHORT = 10  # tokens, up to which a piece stays with the next
+# A line must not begin with the full stop that follows a formula.
+_BEFORE_PUNCTUATION = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?)]+")
 
 
 def parser() -> MarkdownIt:
@@ -23,7 +26,8 @@ def parser() -> MarkdownIt:
 
 def html(markdown: str, inline: bool = False) -> str:
     """Return the HTML of some Markdown. With ``inline`` it is not wrapped in a paragraph."""
-    return (_typesetter().renderInline if inline else _typesetter().render)(markdown)
+    page = (_typesetter().renderInline if inline else _typesetter().render)(markdown)
+    return _BEFORE_PUNCTUATION.sub(r'<span style="white-space: nowrap">\g<0></span>', page)
 
 
 def pieces(formula: str) -> list[str]:
@@ -46,6 +50,17 @@ def pieces(formula: str) -> list[str]:
     return found
 
 
+def _runs(formula: str) -> list[str]:
+    """Join the shortest `pieces` again, so that "x = 2" is never broken."""
+    runs = [""]
+    for piece in pieces(formula):
+        if len(_TOKEN.findall(runs[-1].replace(" ", ""))) > _SHORT:
+            runs.append(piece)
+        else:
+            runs[-1] += piece.removeprefix("{}") if runs[-1] else piece
+    return runs
+
+
 @functools.cache
 def _typesetter() -> MarkdownIt:
     convert = LatexToMathML(fancy_error=False).convert_with_local_state
@@ -55,7 +70,7 @@ def _typesetter() -> MarkdownIt:
         displayed = token.type != "math_inline"
         style = r"\displaystyle " * displayed
         try:
-            cut = [convert(style + piece, displaystyle=False) for piece in pieces(token.content)]
+            cut = [convert(style + piece, displaystyle=False) for piece in _runs(token.content)]
         except LatexError as error:
             raise ValueError(f"Cannot typeset ${token.content}$: {error}") from None
         if displayed:

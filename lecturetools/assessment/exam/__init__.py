@@ -1,0 +1,1 @@
+"""``lecturelib exam``: versions of a paper exam as HTML and LaTeX, each with a key."""
