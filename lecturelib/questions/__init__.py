@@ -15,7 +15,7 @@ from lecturelib.questions.base import Question, need, shuffled
 from lecturelib.questions.catalogue import make, names, question
 from lecturelib.questions.claims import Claim, judge_one
 from lecturelib.questions.figure import Figure
-from lecturelib.questions.parts import Choice, Choices, Mistake, Number
+from lecturelib.questions.parts import Choice, Choices, Mistake, Number, number
 from lecturelib.questions.player.notebook import ask, practise
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "make",
     "names",
     "need",
+    "number",
     "practise",
     "question",
     "shuffled",

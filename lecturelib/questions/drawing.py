@@ -24,7 +24,7 @@ def lettered_points(
 ) -> Figure:
     """A figure of one panel that `draw_points` fills, with the coordinates in its alt text."""
     words = [
-        f"{letter} at ({x[0]}, {x[1]}), {_class(labels.get(letter))}"
+        f"{letter} at ({x[0]}, {x[1]}), {_class(labels.get(letter), labels)}"
         for letter, x in points.items()
     ]
     alt = f"Points on a grid: {'; '.join(words)}."
@@ -119,8 +119,10 @@ def key(ax: Any, artists: Sequence[Any]) -> None:
     ax.legend(handles=artists, ncols=len(artists), **look, **place)
 
 
-def _class(label: Any) -> str:
-    return {1: "label +1", -1: "label -1", None: "no label"}.get(label, f"class {label}")
+def _class(label: Any, labels: Mapping[str, Any]) -> str:
+    if label is None:
+        return "no label"
+    return f"label {label:+}" if set(labels.values()) <= {-1, 1} else f"class {label}"
 
 
 def _write_letter(

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 Exact = int | Fraction
+Vector = tuple[Exact, ...]
 
 
 def tex(value: Any) -> str:
@@ -20,6 +21,11 @@ def tex(value: Any) -> str:
     if value.denominator == 1:
         return str(value)
     return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
+def decimal(value: Exact) -> str:
+    """A number whose decimal ends, written as that decimal."""
+    return f"{float(value):g}"
 
 
 def factor(value: Exact) -> str:
@@ -86,6 +92,16 @@ def products(u: Iterable[Exact], v: Iterable[Exact]) -> str:
 def dot(u: Iterable[Exact], v: Iterable[Exact]) -> Exact:
     """The inner product of two vectors, exactly."""
     return sum(a * b for a, b in zip(u, v, strict=True))
+
+
+def minus(u: Vector, v: Vector) -> Vector:
+    """The difference of two vectors, exactly."""
+    return tuple(a - b for a, b in zip(u, v, strict=True))
+
+
+def times(c: Exact, u: Vector) -> Vector:
+    """A multiple of a vector, exactly."""
+    return tuple(c * a for a in u)
 
 
 def listed(words: Iterable[str]) -> str:

@@ -86,13 +86,13 @@ class Number:
         if _is_blank(entry):
             return Feedback("blank")
         try:
-            number = read_number(str(entry))
+            given = read_number(str(entry))
         except UnreadableError as error:
             return Feedback("unreadable", str(error))
-        if abs(number - self.value) <= tolerance(self.value):
+        if abs(given - self.value) <= tolerance(self.value):
             return Feedback("right")
         for mistake in self.mistakes:
-            if abs(number - mistake.value) <= tolerance(mistake.value):
+            if abs(given - mistake.value) <= tolerance(mistake.value):
                 return Feedback("wrong", mistake.hint, mistake.name)
         return Feedback("wrong", self.hint)
 
@@ -213,6 +213,20 @@ class Choices(_WithOptions):
 Part = Number | Choice | Choices
 
 
+def number(
+    prompt: str, value: int | Fraction, hint: str, *mistakes: tuple[str, int | Fraction, str]
+) -> Number:
+    """A `Number` with only those of the mistakes that give a value of their own in this instance.
+
+    Each mistake is (name, value, hint). Use it where a mistake may be harmless, as when b = 0.
+    """
+    kept: dict[int | Fraction, Mistake] = {}
+    for name, wrong, advice in mistakes:
+        if wrong != value:
+            kept.setdefault(wrong, Mistake(name, wrong, advice))
+    return Number(prompt, value, hint, list(kept.values()))
+
+
 def tolerance(value: int | Fraction) -> float:
     """How far from ``value`` an answer may be: 0.005, or 2% of a value below 0.25.
 
@@ -240,9 +254,9 @@ def read_number(text: str) -> float:
         )
     match = _NUMBER.fullmatch(plain.replace(",", "."))
     if match and (denominator := float(match[3] or 1)):
-        number = float(match[1] + match[2]) / denominator
-        if math.isfinite(number):
-            return number
+        value = float(match[1] + match[2]) / denominator
+        if math.isfinite(value):
+            return value
     raise UnreadableError("This cannot be read as a number. Write it like 3, -0.5 or 2/3.")
 
 

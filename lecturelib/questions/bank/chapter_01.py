@@ -5,23 +5,31 @@ from itertools import pairwise, product
 from math import isqrt
 from random import Random
 
-from lecturelib.questions import Choice, Choices, Question, need, question
+from lecturelib.questions import Choice, Choices, Question, need, number, question
 from lecturelib.questions.bank.exact_svm import (
     ALPHA,
     Classifier,
     Layout,
     Sample,
-    Vector,
     cross,
     hard_margin,
-    minus,
     multipliers,
-    number,
     separable,
-    times,
 )
 from lecturelib.questions.bank.figures_01 import side_by_side
-from lecturelib.questions.notation import dot, factor, linear, listed, products, squared, table, tex
+from lecturelib.questions.notation import (
+    Vector,
+    dot,
+    factor,
+    linear,
+    listed,
+    minus,
+    products,
+    squared,
+    table,
+    tex,
+    times,
+)
 
 
 @question(

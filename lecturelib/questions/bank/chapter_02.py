@@ -4,18 +4,21 @@ from fractions import Fraction
 from math import floor
 from random import Random
 
-from lecturelib.questions import Choice, Choices, Question, need, question, shuffled
-from lecturelib.questions.bank.exact_svm import (
-    XI,
-    Classifier,
-    Sample,
-    minus,
-    number,
-    overlapping,
-    times,
-)
+from lecturelib.questions import Choice, Choices, Question, need, number, question, shuffled
+from lecturelib.questions.bank.exact_svm import XI, Classifier, Sample, overlapping
 from lecturelib.questions.bank.figures_02 import fits_of, two_clouds
-from lecturelib.questions.notation import Exact, dot, factor, listed, table, tex, total
+from lecturelib.questions.notation import (
+    Exact,
+    decimal,
+    dot,
+    factor,
+    listed,
+    minus,
+    table,
+    tex,
+    times,
+    total,
+)
 
 _NORM = r"\lVert w \rVert^2"
 _MEAN = r"C_{\text{mean}}"
@@ -177,7 +180,7 @@ def three_forms(r: Random) -> Question:
             {table(["form", "objective"], OBJECTIVES.items())}
 
             An SVM is trained on $n = {n}$ points in the {known} form, with
-            ${SYMBOLS[known]} = {_decimal(value[known])}$.
+            ${SYMBOLS[known]} = {decimal(value[known])}$.
         """,
         parts={
             **conversions,
@@ -201,7 +204,7 @@ def three_forms(r: Random) -> Question:
 
             Copying multiplies both the total slack and $n$ by {copies}, so the mean slack stays the
             same. Hence ${_MEAN}$ and $\lambda$ stay the same, but $C$ must be divided by {copies}.
-            On the new set, ${SYMBOLS[later]} = {_decimal(repeated)}$.
+            On the new set, ${SYMBOLS[later]} = {decimal(repeated)}$.
         """,
         given={"n": n, "known": (known, value[known]), "asked": [*asked, later], "copies": copies},
     )
@@ -211,12 +214,8 @@ def _parameters(C_mean: Fraction, n: int) -> dict[str, Fraction]:
     return {"sum": C_mean / n, "mean": C_mean, "lambda": 1 / (2 * C_mean)}
 
 
-def _decimal(value: Exact) -> str:
-    return f"{float(value):g}"
-
-
 def _converted(known: str, value: dict[str, Fraction], n: int) -> str:
-    C, C_mean, lam = (_decimal(value[form]) for form in SYMBOLS)
+    C, C_mean, lam = (decimal(value[form]) for form in SYMBOLS)
     to_sum = f"$C = {C_mean} / {n} = {C}$"
     to_lambda = rf"$\lambda = 1 / (2 \cdot {C_mean}) = {lam}$"
     steps = {
@@ -259,7 +258,7 @@ def mistakes_from_slacks(r: Random) -> Question:
                 ("not-whole", slack, "A number of points is a whole number."),
             ),
             "outlier": number(
-                rf"You now learn that one point has the slack $\xi = {_decimal(largest)}$. At most "
+                rf"You now learn that one point has the slack $\xi = {decimal(largest)}$. At most "
                 "how many training points can be misclassified, in total?",
                 1 + floor(rest),
                 f"How much slack is left for the other points? {each}",
@@ -270,14 +269,14 @@ def mistakes_from_slacks(r: Random) -> Question:
         solution=rf"""
             The first term is $\frac{{1}}{{2}} \cdot {norm}^2 = {half}$, and the total slack has the
             factor ${C * n} / {n} = {C}$. So the total slack is
-            $({objective} - {half}) / {C} = {_decimal(slack)}$.
+            $({objective} - {half}) / {C} = {decimal(slack)}$.
 
             A misclassified point has a slack of at least 1, and no slack is negative. So the
             number of mistakes is at most the total slack. It is a whole number, so it is
             at most {floor(slack)}. It can be less, as correctly classified points can have slack.
 
-            The point with $\xi = {_decimal(largest)}$ is one mistake. The other points share
-            ${_decimal(slack)} - {_decimal(largest)} = {_decimal(rest)}$, which allows
+            The point with $\xi = {decimal(largest)}$ is one mistake. The other points share
+            ${decimal(slack)} - {decimal(largest)} = {decimal(rest)}$, which allows
             at most {floor(rest)} more. That makes at most $1 + {floor(rest)} = {1 + floor(rest)}$.
         """,
         given={"n": n, "C_mean": C * n, "norm": norm, "objective": objective, "known": largest},
@@ -370,14 +369,14 @@ def soft_margin_by_hand(r: Random) -> Question:
                 ("sum", 2 * limit, "$C$ is a limit on each multiplier, and not on their sum."),
             ),
             "weight": number(
-                f"What is $w_1$ for $C = {_decimal(C)}$?",
+                f"What is $w_1$ for $C = {decimal(C)}$?",
                 w[0],
                 caps,
                 ("hard-margin", limit * v[0], "That is the hard margin. Is $C$ large enough?"),
                 ("sign", -w[0], "$w$ points towards the class $+1$."),
             ),
             "slack": number(
-                f"What is the total slack for $C = {_decimal(C)}$?",
+                f"What is the total slack for $C = {decimal(C)}$?",
                 slack,
                 "Find $w$, and add the two agreements. The offset cancels.",
                 ("one-point", slack / 2, "Add the slacks of both points."),
@@ -391,14 +390,14 @@ def soft_margin_by_hand(r: Random) -> Question:
             $\langle w, v \rangle = {length} \alpha$.
 
             With no slack both agreements are 1, so ${length} \alpha = 2$ and
-            $\alpha = {_decimal(limit)}$. No multiplier may be above $C$, so this needs
-            $C \ge {_decimal(limit)}$.
+            $\alpha = {decimal(limit)}$. No multiplier may be above $C$, so this needs
+            $C \ge {decimal(limit)}$.
 
-            $C = {_decimal(C)}$ is smaller, so both multipliers stop at $C$. Then
-            $w = {_decimal(C)} \cdot {tex(v)} = ({_decimal(w[0])}, {_decimal(w[1])})$.
+            $C = {decimal(C)}$ is smaller, so both multipliers stop at $C$. Then
+            $w = {decimal(C)} \cdot {tex(v)} = ({decimal(w[0])}, {decimal(w[1])})$.
 
             Both multipliers are positive, so neither agreement is above 1. The total slack is
-            $(1 - z_1) + (1 - z_2) = 2 - {length} \cdot {_decimal(C)} = {_decimal(slack)}$. The
+            $(1 - z_1) + (1 - z_2) = 2 - {length} \cdot {decimal(C)} = {decimal(slack)}$. The
             offset is not unique here: it decides how the two points share this slack.
         """,
         given={"points": [positive, negative], "C": C},
@@ -417,7 +416,7 @@ def match_pictures_to_c(r: Random) -> Question:
     form, widest_first = r.choice(["sum", "mean", "mean", "lambda"]), r.sample("ABCD", 4)
     C_means = dict(zip(widest_first, (Fraction(10**k, 5) for k in range(4)), strict=True))
     values = {panel: _parameters(C_means[panel], len(y)) for panel in "ABCD"}
-    shown = {panel: f"${SYMBOLS[form]} = {_decimal(values[panel][form])}$" for panel in "ABCD"}
+    shown = {panel: f"${SYMBOLS[form]} = {decimal(values[panel][form])}$" for panel in "ABCD"}
     in_order = sorted("ABCD", key=lambda panel: values[panel][form])
     asked, most = r.choice(widest_first[1:3]), r.choice([True, False])
     rows = [[k, shown[k]] for k in widest_first]
@@ -426,7 +425,7 @@ def match_pictures_to_c(r: Random) -> Question:
         statement=f"""
             Four soft-margin SVMs with an offset are trained on the same {len(y)} points. They
             minimise {OBJECTIVES[form]}, with ${SYMBOLS[form]}$ equal to
-            {listed(_decimal(values[k][form]) for k in in_order)}. The panels show them in a random
+            {listed(decimal(values[k][form]) for k in in_order)}. The panels show them in a random
             order. Solid lines are decision boundaries, and dashed lines are margin boundaries.
         """,
         parts={
@@ -476,7 +475,7 @@ def choosing_c(r: Random) -> Question:
     if form == "lambda":
         training, validation = training[::-1], validation[::-1]
     symbol, shift = SYMBOLS[form], 2 * (form == "mean") - 1
-    values = [_decimal(Fraction(10) ** (first + shift + i)) for i in range(3)]
+    values = [decimal(Fraction(10) ** (first + shift + i)) for i in range(3)]
     best, worst = (validation.index(pick(validation)) for pick in (min, max))
     overfits = training[worst] < training[best]
     diagnoses = {

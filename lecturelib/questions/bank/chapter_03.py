@@ -7,8 +7,8 @@ from itertools import pairwise
 from random import Random
 from typing import Any, NamedTuple
 
-from lecturelib.questions import Choice, Choices, Question, need, question, shuffled
-from lecturelib.questions.bank.exact_svm import Classifier, Sample, minus, number, times
+from lecturelib.questions import Choice, Choices, Question, need, number, question, shuffled
+from lecturelib.questions.bank.exact_svm import Classifier, Sample
 from lecturelib.questions.bank.graphs import Curve, graphs, graphs_in_panels
 from lecturelib.questions.notation import (
     Exact,
@@ -16,9 +16,11 @@ from lecturelib.questions.notation import (
     factor,
     linear,
     listed,
+    minus,
     squared,
     table,
     tex,
+    times,
     total,
 )
 

@@ -7,9 +7,9 @@ from math import comb
 from random import Random
 from typing import Any, NamedTuple
 
-from lecturelib.questions import Choice, Question, need, question, shuffled
+from lecturelib.questions import Choice, Question, need, number, question, shuffled
 from lecturelib.questions.bank.chapter_03 import on_a_line
-from lecturelib.questions.bank.exact_svm import Sample, number
+from lecturelib.questions.bank.exact_svm import Sample
 from lecturelib.questions.bank.figures_04 import curved_boundary
 from lecturelib.questions.bank.graphs import graphs
 from lecturelib.questions.notation import dot, factor, linear, products, squared, tex, total

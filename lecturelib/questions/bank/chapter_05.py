@@ -7,21 +7,23 @@ from random import Random
 
 import numpy as np
 
-from lecturelib.questions import Choice, Question, need, question, shuffled
+from lecturelib.questions import Choice, Question, need, number, question, shuffled
 from lecturelib.questions.bank.chapter_03 import hinge, mean, mean_written_out
-from lecturelib.questions.bank.exact_svm import Vector, minus, number, times
 from lecturelib.questions.bank.figures_05 import FITS, four_fits, wavy_classes
 from lecturelib.questions.bank.graphs import graphs
 from lecturelib.questions.notation import (
     Exact,
+    Vector,
     dot,
     factor,
     linear,
     listed,
+    minus,
     products,
     squared,
     table,
     tex,
+    times,
     total,
 )
 

@@ -3,10 +3,9 @@
 import math
 from random import Random
 
-from lecturelib.questions import Choices, Question, need, question
+from lecturelib.questions import Choices, Question, need, number, question
 from lecturelib.questions.bank.chapter_05 import THEOREM
-from lecturelib.questions.bank.exact_svm import Vector, number
-from lecturelib.questions.notation import squared, table
+from lecturelib.questions.notation import Vector, squared, table
 
 VALID = "Valid kernels"
 _HINGE = "the mean hinge loss plus "

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 from random import Random
 
-from lecturelib.questions import Choice, Choices, Question, need, question
-from lecturelib.questions.bank.exact_svm import Classifier, Vector, number
+from lecturelib.questions import Choice, Choices, Question, need, number, question
+from lecturelib.questions.bank.exact_svm import Classifier
 from lecturelib.questions.bank.figures_06 import SHAPES, Centres, clusters_in_panels
-from lecturelib.questions.notation import Exact, dot, factor, listed, table, tex, total
+from lecturelib.questions.notation import Exact, Vector, dot, factor, listed, table, tex, total
 
 
 def classes(k: int) -> list[str]:

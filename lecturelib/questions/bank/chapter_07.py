@@ -4,11 +4,20 @@ from collections.abc import Sequence
 from itertools import product
 from random import Random
 
-from lecturelib.questions import Choice, Choices, Question, need, question, shuffled
+from lecturelib.questions import Choice, Choices, Question, need, number, question, shuffled
 from lecturelib.questions.bank.chapter_06 import classes, symmetry, winner
-from lecturelib.questions.bank.exact_svm import Vector, number, times
 from lecturelib.questions.bank.figures_06 import arrows_and_points
-from lecturelib.questions.notation import Exact, dot, factor, listed, products, table, tex
+from lecturelib.questions.notation import (
+    Exact,
+    Vector,
+    dot,
+    factor,
+    listed,
+    products,
+    table,
+    tex,
+    times,
+)
 
 Matrix = Sequence[Sequence[Exact]]
 

@@ -4,11 +4,10 @@ from fractions import Fraction
 from itertools import permutations
 from random import Random
 
-from lecturelib.questions import Choice, Question, need, question, shuffled
+from lecturelib.questions import Choice, Question, need, number, question, shuffled
 from lecturelib.questions.bank.chapter_06 import winner
 from lecturelib.questions.bank.chapter_07 import ORIENTATION, by_class
-from lecturelib.questions.bank.exact_svm import number
-from lecturelib.questions.notation import Exact, dot, listed, table, tex
+from lecturelib.questions.notation import decimal, dot, listed, table, tex
 
 _NAMES = [("cat", "dog", "fox"), ("car", "van", "bus"), ("oak", "ash", "elm")]
 _PRECISION = "Of the points that are predicted positive, what fraction is actually positive?"
@@ -22,10 +21,6 @@ def ratio(part: int, whole: int) -> str:
     """A fraction, followed by its lowest terms if it is not in them."""
     value = Fraction(part, whole)
     return tex(value) if value.denominator == whole else f"{part} / {whole} = {tex(value)}"
-
-
-def decimal(value: Exact) -> str:
-    return f"{float(value):g}"
 
 
 def _confusion_matrix(r: Random, N: int, most: int) -> list[list[int]]:

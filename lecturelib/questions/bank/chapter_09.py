@@ -3,9 +3,9 @@
 from fractions import Fraction
 from random import Random
 
-from lecturelib.questions import Choices, Question, need, question
+from lecturelib.questions import Choices, Question, need, number, question
 from lecturelib.questions.bank.chapter_02 import OBJECTIVES
-from lecturelib.questions.bank.exact_svm import ALPHA, XI, Classifier, Sample, number
+from lecturelib.questions.bank.exact_svm import ALPHA, XI, Classifier, Sample
 from lecturelib.questions.notation import dot, factor, linear, listed, table, tex, total
 
 _SVM = f"A soft-margin SVM with an offset minimises {OBJECTIVES['sum']}"

@@ -3,9 +3,8 @@
 from fractions import Fraction
 from random import Random
 
-from lecturelib.questions import Question, question
-from lecturelib.questions.bank.chapter_08 import decimal
-from lecturelib.questions.bank.exact_svm import number
+from lecturelib.questions import Question, number, question
+from lecturelib.questions.notation import decimal
 
 
 @question(

@@ -5,8 +5,7 @@ from fractions import Fraction
 from math import isqrt
 from random import Random
 
-from lecturelib.questions import Question, need, question
-from lecturelib.questions.bank.exact_svm import number
+from lecturelib.questions import Question, need, number, question
 from lecturelib.questions.notation import dot, products, squared, table, tex
 
 

@@ -4,9 +4,8 @@ from fractions import Fraction
 from itertools import pairwise, product
 from random import Random
 
-from lecturelib.questions import Choice, Choices, Question, need, question
+from lecturelib.questions import Choice, Choices, Question, need, number, question
 from lecturelib.questions.bank.chapter_06 import winner
-from lecturelib.questions.bank.exact_svm import number
 from lecturelib.questions.notation import linear, listed, table, tex, total
 
 

@@ -4,10 +4,9 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from lecturelib.questions import Question, need, question
-from lecturelib.questions.bank.chapter_08 import decimal
-from lecturelib.questions.bank.exact_svm import Sample, number
-from lecturelib.questions.notation import dot, squared, tex
+from lecturelib.questions import Question, need, number, question
+from lecturelib.questions.bank.exact_svm import Sample
+from lecturelib.questions.notation import decimal, dot, squared, tex
 
 _AGREEMENT, _LENGTH = r"$y \langle u, x \rangle$", r"$\lVert x \rVert^2$"  # headings of columns
 

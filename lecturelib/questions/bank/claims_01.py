@@ -9,12 +9,11 @@ from lecturelib.questions.bank.exact_svm import (
     Classifier,
     Layout,
     Sample,
-    Vector,
     hard_margin,
     separable,
 )
 from lecturelib.questions.bank.figures_01 import side_by_side
-from lecturelib.questions.notation import listed, tex
+from lecturelib.questions.notation import Vector, listed, tex
 
 _SVM = "a hard-margin SVM with an offset"
 

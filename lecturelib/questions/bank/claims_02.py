@@ -6,13 +6,7 @@ from random import Random
 
 from lecturelib.questions import Claim, Question, judge_one, need, question
 from lecturelib.questions.bank.chapter_02 import OBJECTIVES
-from lecturelib.questions.bank.exact_svm import (
-    ALPHA,
-    Classifier,
-    Sample,
-    multipliers,
-    overlapping,
-)
+from lecturelib.questions.bank.exact_svm import ALPHA, Classifier, Sample, multipliers, overlapping
 from lecturelib.questions.bank.figures_02 import scores_on_a_line
 from lecturelib.questions.notation import listed, table, tex
 

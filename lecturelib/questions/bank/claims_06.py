@@ -6,9 +6,9 @@ from random import Random
 
 from lecturelib.questions import Claim, Question, judge_one, question
 from lecturelib.questions.bank.chapter_06 import symmetry
-from lecturelib.questions.bank.exact_svm import Classifier, Sample, Vector, hard_margin
+from lecturelib.questions.bank.exact_svm import Classifier, Sample, hard_margin
 from lecturelib.questions.bank.figures_06 import classes_and_lines
-from lecturelib.questions.notation import linear, listed, table, tex
+from lecturelib.questions.notation import Vector, linear, listed, table, tex
 
 _HARD = "linear hard-margin SVMs with an offset"
 

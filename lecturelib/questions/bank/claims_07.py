@@ -6,8 +6,7 @@ from random import Random
 from lecturelib.questions import Claim, Question, judge_one, question
 from lecturelib.questions.bank.chapter_06 import symmetry
 from lecturelib.questions.bank.chapter_07 import OBJECTIVE, by_class, loss_written_out
-from lecturelib.questions.bank.exact_svm import minus, times
-from lecturelib.questions.notation import dot, tex
+from lecturelib.questions.notation import dot, minus, tex, times
 
 _LOSS = "The multiclass hinge loss"
 _SVM = (

@@ -5,8 +5,8 @@ from random import Random
 
 from lecturelib.questions import Claim, Question, judge_one, question
 from lecturelib.questions.bank.chapter_07 import by_class
-from lecturelib.questions.bank.chapter_08 import decimal, ratio
-from lecturelib.questions.notation import table
+from lecturelib.questions.bank.chapter_08 import ratio
+from lecturelib.questions.notation import decimal, table
 
 _METRICS, _THRESHOLD = "Precision and recall", "One classifier, two decisions"
 _WEIGHTED = "The weighted score and the balanced error rate"

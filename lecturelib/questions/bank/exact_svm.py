@@ -1,4 +1,4 @@
-"""Small training sets on a grid, with their exact SVMs, for the questions of chapters 1 and 2."""
+"""Small training sets on a grid, with their exact SVMs, from which questions are built."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,12 +8,23 @@ from random import Random
 from string import ascii_uppercase
 from typing import Any
 
-from lecturelib.questions import Figure, Mistake, Number, need
+from lecturelib.questions import Figure, need
 from lecturelib.questions.base import Unsuitable
 from lecturelib.questions.drawing import lettered_points
-from lecturelib.questions.notation import Exact, dot, factor, linear, products, table, tex, total
+from lecturelib.questions.notation import (
+    Exact,
+    Vector,
+    dot,
+    factor,
+    linear,
+    minus,
+    products,
+    table,
+    tex,
+    times,
+    total,
+)
 
-Vector = tuple[Exact, ...]
 Example = tuple[Vector, int]  # a point and its label
 
 # A direction u, and the difference of ⟨u, x⟩ between the two margin boundaries.
@@ -106,23 +117,6 @@ class Sample:
 
 
 ALPHA, XI = r"$\alpha$", r"$\xi$"  # headings of columns
-
-
-def number(prompt: str, value: Exact, hint: str, *mistakes: tuple[str, Exact, str]) -> Number:
-    """A `Number` with those of the mistakes that give a value of their own in this instance."""
-    kept: dict[Exact, Mistake] = {}
-    for name, wrong, advice in mistakes:
-        if wrong != value:
-            kept.setdefault(wrong, Mistake(name, wrong, advice))
-    return Number(prompt, value, hint, list(kept.values()))
-
-
-def minus(u: Vector, v: Vector) -> Vector:
-    return tuple(a - b for a, b in zip(u, v, strict=True))
-
-
-def times(c: Exact, u: Vector) -> Vector:
-    return tuple(c * a for a in u)
 
 
 def cross(u: Vector, v: Vector) -> Exact:

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from lecturelib.questions import Figure
-from lecturelib.questions.bank.exact_svm import Classifier, Sample, Vector, cross
+from lecturelib.questions.bank.exact_svm import Classifier, Sample, cross
 from lecturelib.questions.drawing import draw_points, grid
+from lecturelib.questions.notation import Vector
 
 Centres = Sequence[Sequence[Vector]]  # for each class, the centres of its clusters
 

@@ -148,7 +148,8 @@ def _part(part: Part, points: str) -> str:
 
 def _beside(parts: str, picture: str, width: int) -> str:
     return (
-        f"\\begin{{minipage}}{{\\dimexpr\\linewidth-{width + 4}mm}}\n{parts}\\end{{minipage}}\\hfill\n"
+        f"\\begin{{minipage}}{{\\dimexpr\\linewidth-{width + 4}mm}}\n{parts}"
+        "\\end{minipage}\\hfill\n"
         f"\\begin{{minipage}}{{{width}mm}}\\includegraphics[width=\\linewidth]{{{picture}}}"
         "\\end{minipage}\n\n"
     )

@@ -75,7 +75,7 @@ def how_to_answer(part: Part) -> str:
 def room(item: Question | Written) -> int:
     """The millimetres to leave for working. With its text, an item must fit on one page."""
     if isinstance(item, Written):
-        return min(40 + 4 * item.minutes, 120)
+        return max(20, min(40 + 4 * item.minutes, 170 - len(item.statement) // 15))
     calculates = any(isinstance(part, Number) for part in item.parts.values())
     return 5 + item.minutes * (9 if calculates else 4)
 

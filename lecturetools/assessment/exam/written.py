@@ -47,5 +47,5 @@ def written_exercises(words: Sequence[str]) -> list[Written]:
 def _notation(sheet: Assignment) -> str:
     """The sentences at the top of a sheet that have maths and no code."""
     notation = prose.notation("\n\n".join(texts(sheet.opening, "text")))
-    sentences = re.split(r"(?<=\.)\s+", notation)
+    sentences = re.split(r"(?:(?<=\.)\s+|\n\n)(?=[A-Z`*])", notation)
     return " ".join(each for each in sentences if "$" in each and "`" not in each)
