@@ -1,0 +1,1 @@
+"""A quiz for Canvas and Moodle. Each writer takes a list of variants for each question."""
