@@ -190,7 +190,7 @@ def test_a_changed_check_limit_or_library_is_run_again(assignments, paper, monke
     assert key(replace(assignments[0], exercises=(harder, *rest))) != before
     assert key(limits=Limits(seconds=9, megabytes=400)) != before
     assert key(limits=replace(LIMITS, confined=False)) != before
-    monkeypatch.setattr(batch, "_library", lambda: "mended")
+    monkeypatch.setattr(batch.material, "source_digest", lambda *packages: "mended")
     assert key() != before
 
 
@@ -210,10 +210,10 @@ def test_ctrl_c_ends_the_kernels_and_the_next_run_picks_up(
     )
     arguments = ["grade", str(tmp_path / "in"), "--out", str(tmp_path / "out"), "--jobs", "1"]
     # Saving a file of the library while this test runs must not empty the cache.
-    monkeypatch.setattr(batch, "_library", str)
+    monkeypatch.setattr(batch.material, "source_digest", lambda *packages: "")
     main = (
         "from lecturetools import cli; from lecturetools.grading.run import batch; "
-        "batch._library = str; raise SystemExit(cli.main())"
+        "batch.material.source_digest = lambda *packages: str(); raise SystemExit(cli.main())"
     )
     command = [sys.executable, "-P", "-c", main, *arguments]
     with subprocess.Popen(command, cwd=course, stderr=subprocess.PIPE) as process:
