@@ -18,7 +18,7 @@ COMMANDS = {
     "start": ("start", "lay the course out in a folder, and open it in JupyterLab"),
     "record": ("record", "run notebooks, and store them with their outputs"),
     "build": ("sheets.build", "generate exercises/ from solutions/"),
-    "assign": ("sheets.assign", "make a homework from exercises of any chapters"),
+    "assign": ("sheets.assign", "make a homework from exercises and questions of any chapters"),
     "quiz": ("assessment.quiz.command", "write a quiz with varied numbers, for Canvas and Moodle"),
     "release": ("release", "write a copy of the course for students, with no solutions"),
     "grade": ("grading.command", "turn a folder or zip of submissions into marks and feedback"),

@@ -27,7 +27,8 @@ MAY_IMPORT = {
     "plots": MATHS | {"datasets", "models", "matplotlib", "jupyter"},
     "explore": MATHS | {"datasets", "models", "plots", "matplotlib", "jupyter"},
     "questions": MATHS | {"datasets", "models", "qp", "plots", "matplotlib", "jupyter"},
-    "course": MATHS | {"datasets", "models", "plots", "explore", "matplotlib", "jupyter"},
+    "course": MATHS
+    | {"datasets", "models", "plots", "explore", "questions", "matplotlib", "jupyter"},
     "__init__": MATHS | {"datasets", "models", "qp"},
     "__main__": {"lecturetools"},
 }

@@ -2,8 +2,9 @@
 
 ``parse`` reads a solution notebook into an `Assignment`, which is a list of `Exercise`, each with
 its cells and their roles. ``compose`` makes one from the exercises that a ``recipe`` lists, with
-``code`` for their imports and data and ``prose`` for their text. ``render`` writes one out for
-students. ``build`` and ``assign`` are the commands.
+``code`` for their imports and data and ``prose`` for their text. A question of the bank becomes an
+exercise through ``drawing``, ``pool`` and ``question_cells``. ``render`` writes an assignment out
+for students. ``build`` and ``assign`` are the commands.
 """
 
 from pathlib import Path

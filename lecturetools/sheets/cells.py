@@ -25,6 +25,7 @@ class SheetCell:
     id: str = ""
     alt: str = ""  # describes its picture
     attachments: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    folded: bool = False  # whether its code is kept out of the student's way, as a check's is
 
 
 def with_ids(cells: Iterable[SheetCell], exercise: str) -> tuple[SheetCell, ...]:

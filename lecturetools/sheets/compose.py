@@ -1,7 +1,7 @@
-"""Make a homework from exercises of other sheets."""
+"""Make a homework from exercises of other sheets, and from questions of the bank."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,12 +9,13 @@ from nbformat.v4 import new_markdown_cell
 
 from lecturelib.text import decode
 from lecturetools import CourseError, material
-from lecturetools.sheets import code, dependence, prose
+from lecturetools.sheets import code, dependence, prose, question_cells
 from lecturetools.sheets.assignment import Assignment
 from lecturetools.sheets.cells import SheetCell, texts
 from lecturetools.sheets.exercise import HEADING, Exercise
 from lecturetools.sheets.parse import EXERCISE_START, naming, parse_cell, read_solutions
-from lecturetools.sheets.recipe import Item
+from lecturetools.sheets.pool import pool_path, read_pool
+from lecturetools.sheets.recipe import Item, QuestionItem
 
 _RUN_AGAIN = "\n\n# Another exercise also sets {}. Run this cell again when you come back here."
 
@@ -50,9 +51,15 @@ class _Part:
 def compose(recipe: Path, items: Sequence[Item]) -> Assignment:
     """Make the homework that `items` list, from the sheets in the folder of its `recipe`."""
     try:
-        sources = {name: _read(recipe, name) for name in dict.fromkeys(i.sheet for i in items)}
-        chosen = [_choose(recipe, sources[item.sheet], item) for item in items]
-        imports, exercises = _joined([_part(n, chosen) for n in range(1, len(chosen) + 1)])
+        own = {n: item for n, item in enumerate(items, 1) if not isinstance(item, QuestionItem)}
+        names = dict.fromkeys(item.sheet for item in own.values())
+        sources = {name: _read(recipe, name) for name in names}
+        chosen = {n: _choose(recipe, sources[item.sheet], item) for n, item in own.items()}
+        parts = [
+            _question(recipe, n, item) if isinstance(item, QuestionItem) else _part(n, chosen)
+            for n, item in enumerate(items, 1)
+        ]
+        imports, exercises = _joined(parts)
     except SyntaxError as error:
         raise CourseError(
             f"{recipe.stem} needs a cell that is not valid Python: {error.msg}, in "
@@ -64,7 +71,14 @@ def compose(recipe: Path, items: Sequence[Item]) -> Assignment:
                 f"{recipe.stem} has two exercises with the id '{name}'. If one is a copy of the "
                 "other, `lecturelib build` says how to give it an id of its own."
             )
-    return Assignment(recipe.stem, (_title(recipe), _given(imports)), exercises)
+    id_cells = question_cells.ID_CELLS if len(chosen) < len(items) else ()
+    return Assignment(recipe.stem, (_title(recipe), _given(imports), *id_cells), exercises)
+
+
+def _question(recipe: Path, number: int, item: QuestionItem) -> _Part:
+    pool = read_pool(pool_path(recipe, item.question), item.exercise)
+    exercise = question_cells.as_exercise(pool, number, item.points or pool.points, item.sheet)
+    return _Part(exercise, question_cells.IMPORTS)
 
 
 def _read(recipe: Path, name: str) -> _Source:
@@ -103,11 +117,11 @@ def _title(recipe: Path) -> SheetCell:
         return parse_cell(new_markdown_cell(titled))
 
 
-def _part(number: int, chosen: Sequence[_Choice]) -> _Part:
+def _part(number: int, chosen: Mapping[int, _Choice]) -> _Part:
     """Return the homework's exercise `number`, with its sheet's data and text that is true here."""
-    choice = chosen[number - 1]
+    choice = chosen[number]
     source, exercise = choice.source, choice.exercise
-    places = {c.exercise.number: n for n, c in enumerate(chosen, 1) if c.source is source}
+    places = {c.exercise.number: n for n, c in chosen.items() if c.source is source}
 
     def reword(text: str) -> str:
         return prose.renumbered(
@@ -129,7 +143,7 @@ def _part(number: int, chosen: Sequence[_Choice]) -> _Part:
         cells.append(replace(cell, source=text))
 
     notation = reword(prose.notation("\n\n".join(texts(source.assignment.opening, "text"))))
-    if notation and number > 1 and chosen[number - 2].source is source:
+    if notation and number - 1 in chosen and chosen[number - 1].source is source:
         notation = f"The notation is that of exercise {number - 1}."
     cells[0] = replace(cells[0], source=_statement(cells[0].source, number, choice, notation))
     data = source.data
@@ -178,7 +192,7 @@ def _joined(parts: Sequence[_Part]) -> tuple[str, tuple[Exercise, ...]]:
             elif cell.role == "given" and (here := shared & code.sets(text)):
                 text += _RUN_AGAIN.format(", ".join(sorted(here)))
             cells.append(replace(cell, source=text))
-        exercises[place] = Exercise(exercise.id, tuple(cells), tuple(sorted(shared)))
+        exercises[place] = replace(exercise, cells=tuple(cells), shared=tuple(sorted(shared)))
     return code.import_lines(i for i in imports if i.binds not in disputed), tuple(exercises)
 
 

@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 
@@ -21,6 +21,7 @@ from lecturetools.sheets.cells import (
     texts,
     with_ids,
 )
+from lecturetools.sheets.pool import Pool
 
 HEADING = re.compile(
     r"## Exercise (?P<number>\d+): (?P<title>.+)\n\s*\*(?:(?P<label>.*?) · )?"
@@ -48,6 +49,7 @@ class Exercise:
     id: str
     cells: tuple[SheetCell, ...]
     shared: tuple[str, ...] = ()  # in a homework, its variables that another exercise also sets
+    pool: Pool | None = field(default=None, compare=False)  # if each student has their own numbers
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", with_ids(self.cells, self.id))
@@ -159,7 +161,7 @@ class Exercise:
                 cell = replace(cell, alt="")  # it describes the solution's picture
             if cell.role not in PRIVATE_ROLES:
                 cells.append(cell)
-        return replace(self, cells=tuple(cells))
+        return replace(self, cells=tuple(cells), pool=self.pool and self.pool.for_students(hidden))
 
     @cached_property
     def _heading(self) -> dict[str, str]:

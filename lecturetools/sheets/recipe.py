@@ -9,7 +9,7 @@ from pathlib import Path
 from lecturelib.text import decode
 from lecturetools import CourseError
 
-FORMAT = 1
+FORMAT = 2  # format 1 has no questions
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,18 @@ class Item:
             raise ValueError("points must be above 0")
 
 
+@dataclass(frozen=True, kw_only=True)
+class QuestionItem(Item):
+    """A question of the bank. `sheet` is its chapter, and `exercise` is the id of its pool."""
+
+    question: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.question, str):
+            raise ValueError("a question is named in quotes")
+
+
 def recipe_bytes(items: Sequence[Item]) -> bytes:
     """Return the content of a recipe's file."""
     recipe = {"format": FORMAT, "exercises": [asdict(item) for item in items]}
@@ -37,9 +49,10 @@ def read_recipe(path: Path) -> list[Item]:
     """Read a recipe, or say how to make it again."""
     try:
         recipe = json.loads(decode(path.read_bytes())[0])
-        if recipe["format"] != FORMAT:
+        if recipe["format"] not in (1, FORMAT):
             raise CourseError(f"{path} is from a newer lecturelib. Upgrade to use it.")
-        if items := [Item(**fields) for fields in recipe["exercises"]]:
+        listed = recipe["exercises"]
+        if items := [(QuestionItem if "question" in own else Item)(**own) for own in listed]:
             return items
         raise ValueError("it lists no exercise")
     except (ValueError, KeyError, TypeError) as error:

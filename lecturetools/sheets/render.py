@@ -1,6 +1,7 @@
 """Write exercises out as a notebook, with the ids and metadata that the graders go by."""
 
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 import nbformat
 from nbformat import NotebookNode
@@ -97,7 +98,7 @@ def _node(cell: SheetCell, points: float | None = None) -> NotebookNode:
         node.attachments = cell.attachments
     if cell.alt:
         node.metadata.alt = cell.alt
-    if cell.role == "check":  # folded, since it lists every hint; a click opens it
+    if cell.folded or cell.role == "check":  # a check lists every hint; a click opens it
         node.metadata.update(editable=False, jupyter={"source_hidden": True})
     stamp(node, cell.id, cell.role == "answer", points)
     return node
@@ -120,8 +121,12 @@ def _tally(exercises: Sequence[Exercise]) -> SheetCell:
     """Call `tally` on these exercises. The cell needs no other cell to have run."""
     rows = ""
     for e in exercises:
-        row = (e.number, e.title, e.points, e.core, e.check_name)
-        rows += f"    {(*row, e.shared) if e.shared else row!r},\n"
+        row: tuple = (e.number, e.title, e.points, e.core, e.check_name)
+        if e.pool and any(e.pool.is_choice):
+            row += (e.shared, round(e.points * fmean(e.pool.is_choice), 6))
+        elif e.shared:
+            row += (e.shared,)
+        rows += f"    {row!r},\n"
     source = (
         "# Run this cell to see which checks you have passed, and how to hand in.\n"
         f"from lecturelib.course.checks import tally\n\ntally([\n{rows}])"

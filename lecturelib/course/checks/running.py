@@ -183,14 +183,19 @@ def check(
     if test is None:
         return functools.partial(check, forbid=forbid, hint=hint)
     this = Check(test, Forbidden(forbid), hint)
-    verdict = this.judge()
-    variables = dict(test.__globals__)
-    latest_runs[test.__name__] = Run(this, verdict, len(watching.history(variables)), variables)
-    _statuses.update(dict.fromkeys(this.names, verdict.status))
-    display(verdict)
-    if verdict.status != "passed" and (os.environ.get(GRADING) or os.environ.get(_NBGRADER)):
-        raise CheckFailed(f"{verdict.mistake}: {verdict.hint}")
+    report(this, this.judge())
     return None
+
+
+def report(this: Check, verdict: Verdict, *details: Any) -> None:
+    """Display a verdict and any `details`, and keep it for the tally."""
+    variables = dict(this.test.__globals__)
+    cells_run = len(watching.history(variables))
+    latest_runs[this.test.__name__] = Run(this, verdict, cells_run, variables)
+    _statuses.update(dict.fromkeys(this.names, verdict.status))
+    display(verdict, *details)
+    if not verdict.done and (os.environ.get(GRADING) or os.environ.get(_NBGRADER)):
+        raise CheckFailed(f"{verdict.mistake}: {verdict.hint}")
 
 
 @contextmanager

@@ -24,6 +24,7 @@ class Row(NamedTuple):
     core: bool
     check: str
     shared: tuple[str, ...] = ()  # its variables that another exercise also sets
+    choices: float = 0  # how many of its points are for choices, which only the grader marks
 
 
 def tally(exercises: Iterable[tuple]) -> None:
@@ -48,19 +49,23 @@ def tally(exercises: Iterable[tuple]) -> None:
         return
     rows = [Row(*exercise) for exercise in exercises]
     standings = {row: _standing(row) for row in rows if row.check}
-    passed = sum(credit == 1 for credit, _ in standings.values())
+    passed = sum(not words for _, words in standings.values())
     points = round(sum(row.points * credit for row, (credit, _) in standings.items()), 2)
+    choices = sum(row.choices for row in rows)
     line = (
-        f"{passed} of {len(standings)} checks passed, "
-        f"{points:g} of {sum(row.points for row in standings):g} points"
+        f"{passed} of {len(standings)} checks passed{' or recorded' * bool(choices)}, "
+        f"{points:g} of {round(sum(row.points for row in standings) - choices, 2):g} points"
     )
+    if choices:
+        where = numbered([row.number for row in rows if row.choices])
+        line += f"; choices in {where}, worth {round(choices, 2):g} more, are marked later"
     if written := [row.number for row in rows if not row.check]:
         line += f"; {numbered(written)} {'is' if len(written) == 1 else 'are'} marked by hand"
     print(f"{line}.")
 
     by_hand = (0, "a written answer. This cell cannot see whether you have written it")
     states = {row: standings.get(row, by_hand) for row in sorted(rows, key=lambda r: not r.core)}
-    if left := [(row, words) for row, (credit, words) in states.items() if credit < 1]:
+    if left := [(row, words) for row, (_, words) in states.items() if words]:
         print("\nLeft to do:")
         for row, words in left:
             print(f"  Exercise {row.number}{' (core)' * row.core}, {row.title}: {words}.")
@@ -78,11 +83,16 @@ def numbered(numbers: list[int]) -> str:
 
 
 def _standing(row: Row) -> tuple[float, str]:
+    """The share of its points that an exercise has earned, and what is left to do, if anything."""
     run = running.latest_runs.get(row.check)
     if run is None:
         return 0, "its check has not been run since the kernel started"
     if _has_changed(run, row.shared):
         return 0, "the answer has changed since its check ran. Run the answer and the check again"
+    if run.verdict.done:
+        return run.verdict.credit, ""
+    if run.verdict.status == "no-id":
+        return 0, "your student ID is missing"
     if run.verdict.status == "not-attempted":
         return 0, "not attempted yet"
     return run.verdict.credit, f"{'partly right' if run.verdict.credit else 'not right yet'}"
@@ -102,6 +112,9 @@ def _has_changed(run: running.Run, shared: tuple[str, ...]) -> bool:
     now = {name: variables[name] for name in shared if name in variables and name in run.variables}
     variables.update({name: run.variables[name] for name in now})
     try:
-        return run.verdict.credit > 0 and run.check.judge().credit < run.verdict.credit
+        if not (run.verdict.credit or run.verdict.done):
+            return False
+        again = run.check.judge()
+        return again.credit < run.verdict.credit or again.done < run.verdict.done
     finally:
         variables.update(now)

@@ -12,6 +12,8 @@ _LOOKS = {
     "passed": ("Passed.", "#0072b2"),
     "failed": ("Not yet.", "#d55e00"),
     "not-attempted": ("Not attempted yet.", "#999999"),
+    "recorded": ("Recorded.", "#999999"),
+    "no-id": ("Your student ID is missing.", "#d55e00"),
 }
 
 
@@ -21,7 +23,9 @@ class Verdict:
 
     Attributes
     ----------
-    status : {"passed", "failed", "not-attempted"}
+    status : {"passed", "failed", "not-attempted", "recorded", "no-id"}
+        The last two are for a homework's questions. One is recorded if its numbers are right and
+        its choices, which only the grader marks, have been made.
     mistake : str or None
         The name of the mistake.
     hint : str
@@ -42,9 +46,14 @@ class Verdict:
         if self.status == "passed":
             object.__setattr__(self, "credit", 1.0)
 
+    @property
+    def done(self) -> bool:
+        """Whether the check leaves the student nothing to do."""
+        return self.status in ("passed", "recorded")
+
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         title, colour = _LOOKS[self.status]
-        if 0 < self.credit < 1:
+        if self.status == "failed" and 0 < self.credit < 1:
             title = "Partly right."
         hint = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(self.hint))
         style = f"border-left:4px solid {colour};background:{colour}18;padding:.5em .8em"
