@@ -5,13 +5,14 @@ import io
 import math
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import joblib
 
 from lecturetools import CourseError, material
 from lecturetools.cli import positive
-from lecturetools.sheets import read_assignment
+from lecturetools.sheets import Assignment, read_assignment
 
 try:
     from lecturetools.grading import store
@@ -79,6 +80,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "DIR remembers it",
     )
     parser.add_argument(
+        "--solutions",
+        metavar="NAMES",
+        help="homeworks such as hw1,hw2 whose deadline has passed: feedback on their questions "
+        'gets each student\'s worked solution. DIR remembers them; "" ends it',
+    )
+    parser.add_argument(
         "--timeout",
         type=positive,
         default=Limits.seconds,
@@ -118,6 +125,7 @@ def run(args: argparse.Namespace) -> int:
         markers=None if args.markers is None else markers.parse_names(args.markers),
         hide_names=args.hide_names,
         late_penalty=args.late_penalty,
+        solutions=None if args.solutions is None else _with_questions(args.solutions, assignments),
     )
     if args.hide_names and not settings.markers:
         raise CourseError("--hide-names is for the markers' pages. Name them, as in --markers A,B.")
@@ -136,6 +144,18 @@ def run(args: argparse.Namespace) -> int:
         print(problem, file=sys.stderr)
     _print_changes(done, out)
     return 1 if done.problems or any(Status.NOT_RUN in g.statuses for g in done.grades) else 0
+
+
+def _with_questions(text: str, assignments: Sequence[Assignment]) -> list[str]:
+    """Read ``--solutions``."""
+    names = text.replace(",", " ").split()
+    known = [a.name for a in assignments if any(exercise.pool for exercise in a.exercises)]
+    if unknown := [name for name in names if name not in known]:
+        raise CourseError(
+            f"--solutions is for a homework with each student's own numbers, and {unknown[0]} is "
+            f"not one. solutions/ has {', '.join(known) or 'none'}."
+        )
+    return names
 
 
 def _print_state(done: Findings, out: Path, settings: Settings) -> None:

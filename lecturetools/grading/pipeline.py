@@ -16,7 +16,7 @@ from lecturetools.grading.intake.enrolment import Enrolment
 from lecturetools.grading.intake.gradebook import read_gradebook
 from lecturetools.grading.intake.saved_notebook import Notebook, read_submission
 from lecturetools.grading.intake.submissions import Entry, read_batch, some
-from lecturetools.grading.marks import changes, flags, markers, overrides, scores
+from lecturetools.grading.marks import changes, flags, markers, overrides, scores, typed_ids
 from lecturetools.grading.marks.changes import Change
 from lecturetools.grading.marks.flags import Flag
 from lecturetools.grading.marks.history import History
@@ -113,6 +113,8 @@ def grade(
         )
         for entry in entries
     ]
+    for each in grades:
+        each.with_solutions = each.entry.assignment in settings.solutions
     _note_stale_marks(grades, history, warn)
     tallies = [tally for own in web_pages.tallies(grades).values() for tally in own]
     written = [score for tally in tallies for _, score in tally.rows]
@@ -125,7 +127,8 @@ def grade(
     overrides.write_header(out / "overrides.csv")
     problems = [problem for own in (sheet, *sheet.markers) for problem in own.problems] + problems
 
-    flagged, changed = flags.find(grades), changes.compare(history, grades)
+    flagged = flags.find(grades) + typed_ids.find(grades, enrolment.members, warn)
+    changed = changes.compare(history, grades)
     new = sum(history.of(entry) is None for entry in entries)
     history = changes.updated(history, grades, changed)
     with typeset.cached_in(state / "maths", warn):
@@ -178,12 +181,20 @@ def _refuse_unmatched(
             odd.append((entry.student, list(work.unknown), list(work.absent)))
     if was_scored or 2 * len(odd) > len(own):
         (_, old, new), name = odd[0], assignment.name
+        mend = (
+            f"If that is the same exercise, open solutions/{name}.ipynb in a text editor and "
+            f"replace {new[0]} with {old[0]} in its cells' ids. If not, put back the exercise that "
+            "was handed out."
+        )
+        if any(exercise.pool for exercise in assignment.exercises if exercise.id in new):
+            mend = (
+                f"A question that is drawn again has other numbers. Put back the {name}.recipe and "
+                f"{name}.questions in solutions/ from which the sheet was handed out."
+            )
         raise CourseError(
             f"The answers to {some(old)} match no exercise of {name}, in the submissions of "
-            f"{some(student for student, _, _ in odd)}. The sheet has {some(new)} instead. If that "
-            f"is the same exercise, open solutions/{name}.ipynb in a text editor and replace "
-            f"{new[0]} with {old[0]} in its cells' ids. If not, put back the exercise that was "
-            "handed out. No grade has been changed."
+            f"{some(student for student, _, _ in odd)}. The sheet has {some(new)} instead. {mend} "
+            "No grade has been changed."
         )
 
 

@@ -38,11 +38,12 @@ class Penalty:
 
 @dataclass(frozen=True)
 class Settings:
-    """The values of ``--markers``, ``--hide-names`` and ``--late-penalty``."""
+    """The values of ``--markers``, ``--hide-names``, ``--late-penalty`` and ``--solutions``."""
 
     markers: list[str] = field(default_factory=list)
     hide_names: bool = False
     late_penalty: str = "0"
+    solutions: list[str] = field(default_factory=list)
 
     @classmethod
     def load(cls, state: Path, **given: Any) -> "Settings":

@@ -15,6 +15,7 @@ class Status(StrEnum):
     WRONG_NOTEBOOK = "wrong notebook"
     NOT_RUN = "not run"
     UNSETTLED = "override to settle"
+    NO_ID = "no ID"
     TWO_SUBMISSIONS = "two submissions"
     TIMEOUT = "timeout"
     DEAD_KERNEL = "dead kernel"
@@ -43,6 +44,7 @@ _MEANINGS = {
     Status.WRONG_NOTEBOOK: "The notebook is not this assignment's exercises.",
     Status.NOT_RUN: "The grader failed, not the notebook. The next run tries again.",
     Status.UNSETTLED: "The instructor has yet to settle a score. Until then there is no total.",
+    Status.NO_ID: "The student ID at the top is missing, so questions that need it earn nothing.",
     Status.TWO_SUBMISSIONS: "More than one notebook was handed in; one of them was graded.",
     Status.TIMEOUT: "A cell ran past the time limit, as an endless loop does, and was stopped.",
     Status.DEAD_KERNEL: "A cell ended or crashed Python.",

@@ -38,14 +38,18 @@ def draw_pool(name: str, seed: str) -> tuple[Pool, int]:
     # If only a few claims have fresh numbers, the whole class must not get just those.
     if len(new) >= _ENOUGH and 2 * len({q.topic for q in new}) >= len({q.topic for q in drawn}):
         drawn = new
+    return pool_of(drawn, seed), len(drawn) - len(new)
 
+
+def pool_of(drawn: list[Question], seed: str) -> Pool:
+    """Return the pool of these instances, which have the same kinds of part."""
     salt = hashlib.sha256(f"{seed} salt".encode()).hexdigest()[:16]
     bar = tqdm(drawn, "Figures", leave=False, disable=None if drawn[0].figure else True)
     instances = [_public(q, salt, place) for place, q in enumerate(bar)]
     packed = Sealed(salt, _denominators(drawn), instances).packed()
-    found, keys = entry(name), [_key(q) for q in drawn]
-    about = found.title, found.chapter, found.section, found.minutes, found.points
-    return Pool(name, *about, list(is_choice), packed, keys), len(drawn) - len(new)
+    found = entry(drawn[0].name)
+    about = found.name, found.title, found.chapter, found.section, found.minutes, found.points
+    return Pool(*about, list(_is_choice(drawn[0])), packed, [_key(q) for q in drawn])
 
 
 def _is_choice(q: Question) -> tuple[bool, ...]:

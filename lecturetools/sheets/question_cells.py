@@ -1,5 +1,8 @@
 """Lay a question of the bank out as an exercise of a homework."""
 
+import re
+from collections.abc import Iterable
+
 from lecturelib.course.homework.entries import ID_NAME
 from lecturetools.sheets.cells import SheetCell
 from lecturetools.sheets.code import Import
@@ -58,3 +61,10 @@ def as_exercise(pool: Pool, number: int, points: float, chapter: str) -> Exercis
         SheetCell("check", "code", check),
     )
     return Exercise(pool.id, cells, pool=pool)
+
+
+def other_draw(pool: Pool, sources: Iterable[str]) -> str:
+    """Return the id of another draw of this question, if these cells come from that one only."""
+    call = rf'(?:show|check)_question\("({re.escape(pool.id.rpartition("-")[0])}-[0-9a-f]{{8}})"'
+    found = {name for source in sources for name in re.findall(call, source)}
+    return "" if pool.id in found else min(found, default="")

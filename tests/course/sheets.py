@@ -42,7 +42,8 @@ def run(namespace, *sources):
     """Run cells as IPython would, and return the verdicts that they display."""
     verdicts = []
     matplotlib.use("agg")
-    with mock.patch.object(running, "display", verdicts.append), matplotlib.rc_context():
+    display = mock.patch.object(running, "display", lambda *shown: verdicts.extend(shown))
+    with display, matplotlib.rc_context():
         for source in sources:
             filename = f"<cell {hash(source)}>"
             linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)

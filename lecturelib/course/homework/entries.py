@@ -13,7 +13,7 @@ _WORDS = {
     "right": "is right.",
     "wrong": "is not right.",
     "recorded": "is recorded, and is marked after you hand in.",
-    "unreadable": "is not an answer to this part.",
+    "unreadable": "does not count.",
 }
 
 

@@ -15,12 +15,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from lecturelib.course.homework import entries
 from lecturetools import CourseError
 from lecturetools.grading.gradescope import plan
 from lecturetools.grading.intake.downloads import is_notebook
 from lecturetools.grading.intake.saved_notebook import Notebook, read_submission
 from lecturetools.grading.intake.submissions import Entry, read_batch, stored_copy
-from lecturetools.grading.marks import scores
+from lecturetools.grading.marks import scores, typed_ids
 from lecturetools.grading.marks.mark_sheets import MarkSheet
 from lecturetools.grading.run import confinement
 from lecturetools.grading.run.execute import Result, execute
@@ -61,7 +62,7 @@ def main(root: Path) -> None:
         "execution_time": round(time.monotonic() - began),
         "visibility": "after_due_date",
         "stdout_visibility": "hidden",
-        "tests": [report | {"output": output}, *tests],
+        "tests": [report | {"output": output}, *tests, *_id_flags(full, root)],
     }
     out.parent.mkdir(exist_ok=True)
     out.write_text(json.dumps(results, indent=1), encoding="utf-8")
@@ -106,18 +107,34 @@ def _grade(
 
 def _all_passed(grade: scores.Grade) -> bool:
     automatic = [score for score in grade.scores if not score.exercise.written]
-    return all(score.status == "passed" for score in automatic)
+    return all(score.status in ("passed", "recorded") for score in automatic)
 
 
 def _test(score: scores.Score) -> dict[str, Any]:
-    exercise = score.exercise
+    exercise, output = score.exercise, f"{score.verdict} {score.hint}".strip()
+    if score.attempt and score.attempt.student_id:
+        parts = entries.listed(score.attempt.outcomes).replace("**", "")
+        output = f"{score.verdict} For the ID {score.attempt.student_id}:\n{parts}"
     return {
         "name": f"Exercise {exercise.number}: {exercise.title}",
         "score": score.points,
         "max_score": exercise.points,
-        "output": f"{score.verdict} {score.hint}".strip(),
+        "output": output,
         "visibility": "after_due_date",
     }
+
+
+def _id_flags(grade: scores.Grade, root: Path) -> list[dict[str, Any]]:
+    """Compare the typed ID with Gradescope's roster, in results that only the instructor sees."""
+    own, path = None, root / "submission_metadata.json"
+    if grade.typed_ids and path.exists():
+        users = json.loads(path.read_bytes()).get("users", [])
+        own = [str(user[key]) for user in users for key in ("sid", "email") if user.get(key)]
+    hidden = {"status": "failed", "visibility": "hidden"}
+    return [
+        hidden | {"name": f"Needs a look: {kind}", "output": detail}
+        for kind, detail in typed_ids.of_one(grade, own or None)
+    ]
 
 
 def _report(grade: scores.Grade, name: str) -> str:

@@ -1,4 +1,4 @@
-"""What the autograder knows of an assignment: its checks and limits, but no answer or rubric."""
+"""What the autograder knows of an assignment: its checks and limits, but no solution."""
 
 import json
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lecturetools.sheets import Assignment, Exercise
 from lecturetools.sheets.cells import SheetCell
+from lecturetools.sheets.pool import Pool
 
 FILE = "plan.json"
 LEAST_MEGABYTES = 512
@@ -40,5 +41,8 @@ def _assignment(name: str, opening: list[dict], exercises: list[dict]) -> Assign
     def cells(fields: list[dict]) -> tuple[SheetCell, ...]:
         return tuple(SheetCell(**own) for own in fields)
 
-    parsed = (Exercise(e["id"], cells(e["cells"]), tuple(e["shared"])) for e in exercises)
+    parsed = (
+        Exercise(e["id"], cells(e["cells"]), tuple(e["shared"]), e["pool"] and Pool(**e["pool"]))
+        for e in exercises
+    )
     return Assignment(name, cells(opening), tuple(parsed))

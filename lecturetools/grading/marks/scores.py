@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from lecturelib.course.homework import entries
 from lecturetools.grading import spreadsheets
 from lecturetools.grading.intake.roster import Entry
 from lecturetools.grading.intake.saved_notebook import Cell
+from lecturetools.grading.marks.attempts import Attempt, read_attempt
 from lecturetools.grading.marks.history import Part, Record
 from lecturetools.grading.marks.intents import LATE, TOTAL, Intent
 from lecturetools.grading.marks.mark_sheets import MarkSheet, WrittenAnswer
@@ -32,6 +34,7 @@ class Score:
     out_of: float | None = None  # the earlier maximum from which its mark was rescaled
     override: Override | None = None
     earned: float | None = None  # the points that the override replaces
+    attempt: Attempt | None = None  # at a question with the student's own numbers
 
     @property
     def verdict(self) -> str:
@@ -54,6 +57,13 @@ class Grade:
     overrides: Mapping[str, Override] = field(default_factory=dict)
     penalty: Penalty = field(default_factory=Penalty)
     intents: list[Intent] = field(default_factory=list)
+    with_solutions: bool = False  # whether the feedback has the worked solutions of its questions
+
+    @property
+    def typed_ids(self) -> list[str]:
+        """The IDs for which its questions were answered. There should be one at most."""
+        typed = (score.attempt.student_id for score in self.scores if score.attempt)
+        return list(dict.fromkeys(filter(None, typed)))
 
     @property
     def points(self) -> float | None:
@@ -164,6 +174,9 @@ def grade_entry(
             score = _written(entry, exercise, work, sheet, same_notebook.get(exercise.id))
         elif results is None:
             score = Score(exercise, None, Status.NOT_RUN)
+        elif exercise.pool:
+            attempt = read_attempt(exercise.pool, checks[exercise.id])
+            score = _own_numbers(exercise, attempt, checks[exercise.id].fault)
         else:
             score = _automatic(exercise, checks[exercise.id], [result for _, result in cells])
         score.cells = cells if not score.question or score.question.answer else []
@@ -171,6 +184,8 @@ def grade_entry(
 
     found = {*entry.statuses, *(result.fault for _, result in ran), *(s.status for s in scores)}
     found.update(unsettled)
+    if any(s.attempt and not s.attempt.student_id for s in scores):
+        found.add(Status.NO_ID)
     if work.checks_restored:
         found.add(Status.RESTORED)
     if any(without_installs(s.cell.source) != s.cell.source for s in program(work)):
@@ -212,6 +227,18 @@ def _automatic(exercise: Exercise, check: Result, own: list[Result]) -> Score:
     if trouble.fault:
         return Score(exercise, 0, "failed", trouble.fault, Status(trouble.fault).meaning)
     return Score(exercise, 0, "failed", "error", f"Your cell raised {trouble.error}")
+
+
+def _own_numbers(exercise: Exercise, attempt: Attempt | None, fault: str) -> Score:
+    if attempt is None:
+        hint = Status(fault).meaning if fault else "Your code kept the check from finishing."
+        return Score(exercise, 0, "failed", fault or "unfinished", hint)
+    if not attempt.student_id:
+        return Score(exercise, 0, "failed", "no-id", Status.NO_ID.meaning, attempt=attempt)
+    points = exercise.points * entries.share_of(attempt.outcomes)
+    status = entries.status_of(attempt.outcomes).replace("-", " ")
+    mistake, hint = next(iter(attempt.mistakes), ("", ""))
+    return Score(exercise, round(points, 2), status, mistake, hint, attempt=attempt)
 
 
 def _written(

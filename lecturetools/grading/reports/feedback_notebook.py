@@ -22,7 +22,7 @@ def feedback_notebook(grades: Sequence[Grade], remark: str) -> bytes:
         cells.append(Cell("markdown", "\n\n".join(_overall(grade))))
         for score in grade.scores:
             if grade.entry.notebook or score.override:
-                cells.append(Cell("markdown", "\n\n".join(_verdict(score))))
+                cells.append(Cell("markdown", "\n\n".join(_verdict(score, grade.with_solutions))))
                 cells += [cell for cell, _ in score.cells]
     notebook = {
         "cells": [_as_json(cell) for cell in cells],
@@ -45,7 +45,7 @@ def _overall(grade: Grade) -> Iterator[str]:
         yield f"Other cells that did not run to their end: {len(others)}."
 
 
-def _verdict(score: Score) -> Iterator[str]:
+def _verdict(score: Score, with_solution: bool) -> Iterator[str]:
     exercise = score.exercise
     points = "–" if score.points is None else f"{round(score.points, 2):g}"
     yield f"### {exercise.number}. {exercise.title}: {points} / {exercise.points:g}"
@@ -54,10 +54,12 @@ def _verdict(score: Score) -> Iterator[str]:
         yield as_markdown(score.override.reason)
     if score.out_of and not score.override:
         yield f"The mark was given out of {score.out_of:g}, and has been rescaled."
-    if score.hint:
+    if score.attempt:
+        yield score.attempt.feedback(with_solution)
+    elif score.hint:
         yield as_markdown(score.hint) if score.question else _plain(score.hint)
     if score.cells:
-        yield "Your answer:"
+        yield "Your cell:" if score.attempt else "Your answer:"
 
 
 def _plain(hint: str) -> str:

@@ -25,6 +25,7 @@ from lecturetools.sheets.cells import (
 )
 from lecturetools.sheets.code import answered_names
 from lecturetools.sheets.exercise import HEADING
+from lecturetools.sheets.question_cells import other_draw
 from lecturetools.sheets.render import INSTRUCTIONS_ID, TALLY_ID
 from lecturetools.sheets.wording import fingerprint
 
@@ -170,6 +171,11 @@ class Master:
             copies[name].append(len(steps))
             steps.append(replace(original, role="text"))  # holds the place, and is not run
         present = {self._steps[name].exercise for name, places in copies.items() if places}
+        for pool in (e.pool for e in self.assignment.exercises if e.pool):
+            # The text of another draw's cells is the same, but its numbers are not.
+            if other := other_draw(pool, (cell.source for cell in notebook.cells)):
+                present.discard(pool.id)
+                unknown += [other] * (other not in unknown)
         absent = tuple(e.id for e in self.assignment.exercises if e.id not in present)
         altered |= any(len(copies[name]) != 1 for name in self._check_ids)
 
@@ -218,7 +224,7 @@ class Master:
             original = self._steps.get(name or "")
             if cell.kind == "code" or not original or original.cell.kind != "code":
                 return False
-            if name in in_code or original.role != "answer":
+            if name in in_code or original.role != "answer" or not original.exercise:
                 return name in in_code
             added = (c.source for other, c in cells if not other and c.kind == "code")
             return self._asked[original.exercise] <= set().union(*map(answered_names, added))
