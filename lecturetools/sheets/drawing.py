@@ -58,7 +58,8 @@ def _is_choice(q: Question) -> tuple[bool, ...]:
 
 def _denominators(drawn: list[Question]) -> list[int]:
     numbers = [part for q in drawn for part in q.parts.values() if isinstance(part, Number)]
-    found = sorted({known.value.denominator for n in numbers for known in (n, *n.mistakes)})
+    values = [n.value for n in numbers] + [own.value for n in numbers for own in n.mistakes]
+    found = sorted({value.denominator for value in values})
     if sum(found) > _MOST_DENOMINATORS:
         raise CourseError(
             f"{drawn[0].name} has an answer or a mistake with the denominator {found[-1]}, which "
