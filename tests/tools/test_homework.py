@@ -72,7 +72,7 @@ def course(tmp_path, monkeypatch):
     for folder in ("lecturelib/course", "notebooks", "solutions"):
         (root / folder).mkdir(parents=True)
     shutil.copy(ROOT / "pyproject.toml", root)
-    (root / "lecturetools/cli.py").touch()
+    (root / "lecturelib/course/__init__.py").touch()
     for name in ("00_start", "01_one", "02_two"):
         chapter = nbformat.v4.new_notebook(cells=[text(f"# {name}")])
         nbformat.write(chapter, root / "notebooks" / f"{name}.ipynb")

@@ -114,6 +114,7 @@ def test_marks_and_overrides_follow_questions_that_are_moved_or_dropped(hw):
     hw.grade()
     assert hw.column() == {"al": "11", "bo": "10"}
     hw.command("assign hw 01_sums.1")
+    hw.override()
     hw.grade()
     assert hw.column() == {"al": "1", "bo": "1"}
     assert set(hw.column("status").values()) == {"ok"}
