@@ -178,14 +178,14 @@ def quadratic_inner_product(r: Random) -> Question:
     need(u != v and 1 < s**2 < 100 and abs(cross) <= 18)
     K = s + s**2
     return Question(
-        statement=f"Take the feature map {PHI}, and the points $u = {tex(u)}$ and $v = {tex(v)}$.",
+        statement=f"Take the feature map {PHI}, and the points $x = {tex(u)}$ and $x' = {tex(v)}$.",
         parts={
             "product": number(
-                r"What is $\langle \phi(u), \phi(v) \rangle$?",
+                r"What is $\langle \phi(x), \phi(x') \rangle$?",
                 K,
-                r"Write out both feature vectors, or use the formula in $\langle u, v \rangle$.",
+                r"Write out both feature vectors, or use the formula in $\langle x, x' \rangle$.",
                 ("only-squares", s**2, "The last two features also contribute."),
-                ("plus-one", (s + 1) ** 2, r"$(\langle u, v \rangle + 1)^2$ is for another map."),
+                ("plus-one", (s + 1) ** 2, r"$(\langle x, x' \rangle + 1)^2$ is for another map."),
             ),
             "unscaled": number(
                 r"What would that inner product be if the third feature were $x_1 x_2$, with no "
@@ -197,10 +197,11 @@ def quadratic_inner_product(r: Random) -> Question:
             ),
         },
         solution=rf"""
-            For this map, the inner product is $\langle u, v \rangle + \langle u, v \rangle^2$. Here
-            $\langle u, v \rangle = {products(u, v)} = {s}$, so it is ${s} + {squared(s)} = {K}$.
+            For this map, the inner product is $\langle x, x' \rangle + \langle x, x' \rangle^2$.
+            Here $\langle x, x' \rangle = {products(u, v)} = {s}$, so it is
+            ${s} + {squared(s)} = {K}$.
 
-            The third features contribute $2 u_1 u_2 v_1 v_2 = {2 * cross}$. Without the factor
+            The third features contribute $2 x_1 x_2 x'_1 x'_2 = {2 * cross}$. Without the factor
             $\sqrt{{2}}$, they contribute half as much. The inner product is then
             ${K} - {factor(cross)} = {K - cross}$.
         """,
