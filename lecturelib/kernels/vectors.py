@@ -103,11 +103,15 @@ def _exponents(A: Any, B: Any, gamma: float) -> np.ndarray:
     if sparse.issparse(A) or sparse.issparse(B):
         return _sparse_exponents(sparse.csr_array(A), sparse.csr_array(B), gamma)
     if A.size * len(B) > 1e5:
-        U, V = A - (centre := A.mean(axis=0)), B - centre
-        u, v = gamma * row_norms(U, squared=True), gamma * row_norms(V, squared=True)
+        # Two more columns let one matrix product add up all three terms.
+        U, V = (np.empty((len(M), M.shape[1] + 2)) for M in (A, B))
+        centre = A.mean(axis=0)
+        u = gamma * row_norms(np.subtract(A, centre, out=U[:, :-2]), squared=True)
+        v = gamma * row_norms(np.subtract(B, centre, out=V[:, :-2]), squared=True)
         if 2 * u.max() < _MAX_CANCELLATION:
-            U = np.column_stack([2 * gamma * U, -u, np.ones(len(U))])
-            return U @ np.column_stack([V, np.ones(len(V)), -v]).T
+            U[:, :-2] *= 2 * gamma
+            U[:, -2], U[:, -1], V[:, -2], V[:, -1] = -u, 1, 1, -v
+            return U @ V.T
     return -gamma * cdist(A, B, "sqeuclidean")
 
 

@@ -9,12 +9,14 @@ from sklearn.base import BaseEstimator
 
 from .. import kernels, qp
 from ..qp.certificate import GAP_TOLERANCE, MAX_GAP
-from ..qp.spaces import BLOCK, MAX_STORED_GRAM
+from ..qp.merging import first_equal
 from ..validation import count, dense
 from .explicit import MAX_FEATURES, feature_map, has_few_features
 from .inputs import check_fitted, check_items, check_kernel, check_points, is_table
 from .weights import adapted
 
+BLOCK = 2**20  # kernel values held at a time in prediction
+MAX_CHECKED_GRAM = 4000  # the most points on which an unknown kernel is checked in full
 _ROUNDING = (
     "Rounding errors are too large for this problem. Scale the features (StandardScaler), "
     "regularise more (a smaller C or a larger lam), or choose a less extreme gamma or degree."
@@ -75,7 +77,7 @@ class KernelModel(BaseEstimator):
         if self.kernel_ != "precomputed":
             self.kernel_ = adapted(self.kernel_, X, weights)
         kernel, index = self.kernel_, np.arange(count(X))
-        if kernel == "precomputed" or (not kernel.needs_vectors and count(X) <= MAX_STORED_GRAM):
+        if kernel == "precomputed" or (not kernel.needs_vectors and count(X) <= MAX_CHECKED_GRAM):
             K = dense(X) if kernel == "precomputed" else kernel(X)
             kernels.check_gram(K)
             K = (K + K.T) / 2
@@ -88,11 +90,7 @@ class KernelModel(BaseEstimator):
             return qp.VectorSpace(X)
         if kernel.needs_vectors and has_few_features(kernel, X):
             return qp.VectorSpace(_finite(feature_map(kernel, X)))
-        return qp.KernelSpace(lambda i, j: _finite(kernel(X[i], X[j])), index)
-
-    def _report(self, line: str) -> None:
-        if self.verbose:
-            print(line, flush=True)
+        return qp.KernelSpace(lambda i, j: _finite(kernel(X[i], X[j])), first_equal(X))
 
     def _store(self, X: Any, solution: qp.Solution, a: np.ndarray) -> None:
         """Store the model with the coefficients a (n, or n by k), if its gap is small enough."""
@@ -119,7 +117,7 @@ class KernelModel(BaseEstimator):
         if self.kernel_ == "precomputed":
             return X[:, self.support_] @ self.dual_coef_
         products = np.zeros((count(X), *self.dual_coef_.shape[1:]))
-        step = max(256, 8 * BLOCK // max(len(self.support_), MAX_FEATURES))
+        step = max(256, BLOCK // max(len(self.support_), MAX_FEATURES))
         for i in range(0, count(X) if len(self.support_) else 0, step):
             products[i : i + step] = self._against(
                 X[i : i + step], self.support_vectors_, self.dual_coef_

@@ -119,7 +119,7 @@ class HardSVM(_BinarySVM):
         # yᵢ(⟨w, φ(xᵢ)⟩ + b) ≥ m − ξᵢ with m = 1. An infinite C allows no slack, so each ξᵢ is 0.
         problem = qp.Problem.signed(phi, y, m=1, C=np.inf, bias=bias)
         with self._explaining_overlap(X, y):
-            solution = qp.solve(problem, self._report)  # this calls cvxopt
+            solution = qp.solve(problem, self.verbose)  # this calls cvxopt
 
         self._store(X, solution, a=solution.alpha * y)
         self.alpha_, self.slack_ = solution.alpha, solution.slack
@@ -152,7 +152,7 @@ class SoftSVM(_BinarySVM):
     class_weight : dict or "balanced", optional
         A factor on the slacks of each class. "balanced" gives each class the same total weight.
     verbose : bool
-        Print a line for each round of a large fit.
+        Print each line of a large fit's progress. Otherwise a slow fit shows only the latest.
 
     Attributes
     ----------
@@ -219,7 +219,7 @@ class SoftSVM(_BinarySVM):
         # Minimise ½‖w‖² + Σ Cᵢξᵢ subject to yᵢ(⟨w, φ(xᵢ)⟩ + b) ≥ m − ξᵢ and ξᵢ ≥ 0, with m = 1.
         problem = qp.Problem.signed(phi, y, m=1, C=self._C_of_each_point(y, weights), bias=bias)
         with self._explaining_overlap(X, y * (weights > 0)):  # an error only if C is infinite
-            solution = qp.solve(problem, self._report)  # this calls cvxopt
+            solution = qp.solve(problem, self.verbose)  # this calls cvxopt
 
         self._store(X, solution, a=solution.alpha * y)  # w = Σ aᵢφ(xᵢ): see chapters 5 and 9
         self.alpha_, self.slack_ = solution.alpha, solution.slack

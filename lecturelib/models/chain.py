@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator
 
 from .. import qp
 from ..qp.certificate import GAP_TOLERANCE
+from ..qp.progress import progress
 from ..validation import dense
 from .base import refuse_or_warn
 from .inputs import check_fitted, check_labels, check_lam, check_points
@@ -86,25 +87,27 @@ class ChainSVM(BaseEstimator):
 
         planes: dict[tuple, tuple] = {}  # (i, y′) ↦ (Ψ(xᵢ, yᵢ) − Ψ(xᵢ, y′), Δ(y′, yᵢ), i)
         w, lower, history = np.zeros(k * d + k * k), 0.0, []
-        for round_ in range(MOST_ROUNDS + 1):
-            self.coef_, self.transitions_ = w[: k * d].reshape(k, d), w[k * d :].reshape(k, k)
-            known, self.slack_ = len(planes), np.zeros(len(X))
-            for i in np.flatnonzero(weights):
-                worst = viterbi(X[i] @ self.coef_.T + 1 - np.eye(k)[y[i]], self.transitions_)
-                v, cost = _psi(X[i], y[i], k) - _psi(X[i], worst, k), np.sum(worst != y[i])
-                self.slack_[i] = max(cost - w @ v, 0.0)
-                if cost:
-                    planes[i, *worst.tolist()] = v, float(cost), i
-            upper = float(lam * w @ w + np.average(self.slack_, weights=weights))
-            history.append((known, lower, upper))
-            gap = abs(upper - lower) / upper
-            if self.verbose:
-                print(f"round {round_}: {known:,} constraints, gap {gap:.1e}", flush=True)
-            if len(planes) == known or gap < 1e-11 or round_ == MOST_ROUNDS:
-                break
-            solution = qp.solve(_problem(list(planes.values()), C))  # this calls cvxopt
-            # Its multipliers, with 0 for every other labelling, are feasible in the full dual.
-            w, lower = np.asarray(solution.w)[0], 2 * lam * solution.primal * (1 - solution.gap)
+        with progress(self.verbose) as report:
+            for round_ in range(MOST_ROUNDS + 1):
+                self.coef_ = w[: k * d].reshape(k, d)
+                self.transitions_ = w[k * d :].reshape(k, k)
+                known, self.slack_ = len(planes), np.zeros(len(X))
+                for i in np.flatnonzero(weights):
+                    worst = viterbi(X[i] @ self.coef_.T + 1 - np.eye(k)[y[i]], self.transitions_)
+                    v, cost = _psi(X[i], y[i], k) - _psi(X[i], worst, k), np.sum(worst != y[i])
+                    self.slack_[i] = max(cost - w @ v, 0.0)
+                    if cost:
+                        planes[i, *worst.tolist()] = v, float(cost), i
+                upper = float(lam * w @ w + np.average(self.slack_, weights=weights))
+                history.append((known, lower, upper))
+                gap = abs(upper - lower) / upper
+                report(f"round {round_}: {known:,} constraints, gap {gap:.1e}")
+                if len(planes) == known or gap < 1e-11 or round_ == MOST_ROUNDS:
+                    break
+                solution = qp.solve(_problem(list(planes.values()), C))  # this calls cvxopt
+                # Its multipliers, with 0 for each other labelling, are feasible in the full dual.
+                w = np.asarray(solution.w)[0]
+                lower = 2 * lam * solution.primal * (1 - solution.gap)
 
         columns = map(np.array, zip(*history[1:], strict=True))
         self.history_ = dict(zip(("constraints", "lower", "upper"), columns, strict=True))

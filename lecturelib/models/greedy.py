@@ -9,6 +9,7 @@ from sklearn.utils import _safe_indexing, get_tags
 
 from .. import qp
 from ..qp.errors import renumbering
+from ..qp.progress import progress
 from ..validation import count
 from .base import KernelModel
 from .inputs import check_fitted, check_labels
@@ -124,10 +125,12 @@ class OneVsAll(_Greedy):
         else:
             self.classes_, y = check_labels(y, count(X), weights)
             has = y[:, None] == np.arange(len(self.classes_))
-        self.estimators_ = [
-            self._fit_binary(X, has[:, c], weights, f"{label} against the rest")
-            for c, label in enumerate(self.classes_)
-        ]
+        fitted = []
+        with progress() as report:
+            for c, label in enumerate(self.classes_):
+                report(f"class {c + 1} of {len(self.classes_)}")
+                fitted.append(self._fit_binary(X, has[:, c], weights, f"{label} against the rest"))
+        self.estimators_ = fitted
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -173,16 +176,18 @@ class AllPairs(_Greedy):
         weights = check_weights(sample_weight, count(X))
         self.classes_, y = check_labels(y, count(X), weights)
         self.pairs_ = list(combinations(self.classes_.tolist(), 2))
-        self._columns, fitted = [], []
-        if get_tags(self).input_tags.pairwise and np.shape(X) != (len(y), len(y)):
+        self._columns, fitted, precomputed = [], [], get_tags(self).input_tags.pairwise
+        if precomputed and np.shape(X) != (len(y), len(y)):
             raise ValueError(f"The Gram matrix of n points is n by n; got shape {np.shape(X)}.")
-        for (i, j), (first, second) in zip(self._positions(), self.pairs_, strict=True):
-            rows = np.flatnonzero((y == i) | (y == j))
-            self._columns.append(rows if get_tags(self).input_tags.pairwise else None)
-            part = _take_columns(_safe_indexing(X, rows), self._columns[-1])
-            with renumbering(rows):
-                task = f"{second} against {first}"
-                fitted.append(self._fit_binary(part, y[rows] == j, weights[rows], task))
+        with progress() as report:
+            for (i, j), (first, second) in zip(self._positions(), self.pairs_, strict=True):
+                report(f"pair {len(fitted) + 1} of {len(self.pairs_)}")
+                rows, task = np.flatnonzero((y == i) | (y == j)), f"{second} against {first}"
+                self._columns.append(rows if precomputed else None)
+                part = X[rows] if type(X) is np.ndarray else _safe_indexing(X, rows)
+                part = _take_columns(part, self._columns[-1])
+                with renumbering(rows):
+                    fitted.append(self._fit_binary(part, y[rows] == j, weights[rows], task))
         self.estimators_ = fitted
         return self
 

@@ -59,10 +59,12 @@ def check_items(X: Any) -> np.ndarray:
 
 def check_points(model: Any, X: Any, fitting: bool) -> Any:
     """X as a matrix of finite floats."""
-    # scikit-learn's checks take longer than a small prediction, and a plain array needs few.
-    if type(X) is np.ndarray and not fitting and not hasattr(model, "feature_names_in_"):
-        fits = X.dtype == float and X.size and X.shape[1:] == (model.n_features_in_,)
-        if fits and np.isfinite(X).all():
+    # scikit-learn's checks take as long as a small fit or prediction, and a plain array needs few.
+    plain = type(X) is np.ndarray and X.dtype == float and X.ndim == 2 and X.size
+    if plain and not hasattr(model, "feature_names_in_") and np.isfinite(X).all():
+        if fitting:
+            model.n_features_in_ = X.shape[1]
+        if X.shape[1] == model.n_features_in_:
             return X
     X = canonical(X)
     try:
@@ -110,7 +112,8 @@ def check_targets(y: Any, n: int) -> np.ndarray:
     # In a list of text, NumPy would quietly turn a NaN or a number into text too.
     given = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None).ravel()
     missing = np.flatnonzero(pd.isna(given))
-    y = column_or_1d(y, warn=True)
+    if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "biu"):
+        y = column_or_1d(y, warn=True)
     if len(y) != n:
         raise ValueError(
             f"X has {n} rows but y has {len(y)} labels. Give one label for each row of X."

@@ -99,7 +99,7 @@ class MulticlassSVM(ScoresEachClass, KernelModel):
             C=self.C_ * weights,
             kind=y[i] * k + wrong,
         )
-        solution = qp.solve(problem, self._report)  # this calls cvxopt
+        solution = qp.solve(problem, self.verbose)  # this calls cvxopt
 
         self._store(X, solution, a=problem.coefficients(solution.alpha).reshape(k, n).T)
         self.class_alpha_ = np.zeros((n, k))

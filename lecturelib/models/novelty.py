@@ -1,6 +1,5 @@
 """The one-class SVM: learn where the data lies, and flag whatever falls elsewhere."""
 
-from dataclasses import replace
 from numbers import Real
 from typing import Any, Self
 
@@ -64,7 +63,8 @@ class OneClassSVM(OutlierMixin, KernelModel):
             phi = qp.VectorSpace(stack([phi.X, 0 * phi.X[:1]]))
         problem = qp.Problem.signed(phi, sign, m, C=np.append(weights, nu_n))
         problem.rows = sparse.diags_array(sign, format="csr")[:, : len(phi)]  # φ = 0 for the last
-        solution = qp.solve(problem.scaled(1 / unit), self._report).scaled(unit)  # calls cvxopt
+        problem.constant = 2 * unit * nu_n
+        solution = qp.solve(problem.scaled(1 / unit), self.verbose).scaled(unit)  # calls cvxopt
 
         if solution.squared_norm <= 1e-14 * nu_n * unit:
             raise ValueError(
@@ -74,8 +74,7 @@ class OneClassSVM(OutlierMixin, KernelModel):
         rho = -float(solution.b[0])
         self.alpha_, self.slack_ = solution.alpha[:n], solution.slack[:n]
         objective = float(solution.squared_norm / 2 + weights @ self.slack_ - nu_n * rho)
-        gap = float(solution.gap * solution.primal / abs(objective))  # without the constant
-        self._store(X, replace(solution, gap=gap), a=self.alpha_)
+        self._store(X, solution, a=self.alpha_)
         if solution.route == qp.first_order.ROUTE:  # it leaves points a little off the boundary
             scores = problem.scores(solution.alpha, solution.w)[0, :n]
             rho = float(scores[self.alpha_ < weights].min(initial=rho))

@@ -63,7 +63,7 @@ class SVR(RegressorMixin, KernelModel):
             # A level tube holds every point, and the optimum is 0. Keep rounding from blurring it.
             centre, m = (used.min() + used.max()) / 2, -unit
         problem = qp.Problem.signed(self._phi(X, weights), sign, m, C * np.tile(weights, 2))
-        solution = qp.solve(problem.scaled(1 / unit), self._report).scaled(unit)  # calls cvxopt
+        solution = qp.solve(problem.scaled(1 / unit), self.verbose).scaled(unit)  # calls cvxopt
 
         a = solution.alpha[:n] - solution.alpha[n:]
         self._store(X, solution, a)

@@ -70,7 +70,8 @@ def certify(
         bound = primal / (1 - slack.max()) ** 2 if slack.max() < 1 else np.inf
     else:
         primal = bound = squared_norm / 2 + float(problem.C @ slack)
-    gap = 0.0 if bound == dual else abs(bound - dual) / max(primal, abs(dual))
+    size = max(abs(primal - problem.constant), abs(dual - problem.constant))
+    gap = 0.0 if bound == dual else abs(bound - dual) / size
     return Solution(alpha, w, b, slack, squared_norm, primal, float(gap), route)
 
 

@@ -1,66 +1,94 @@
 """Let ``first_order`` take long steps, by the method of multipliers.
 
-The points share a large common component. So the dual's Hessian Q curves far more along one
-direction for each block than along any other, which would make every step short. The steps use a
-Hessian H that curves only mildly there. A shift in m makes up the difference: it is updated every
-few steps, and once it has settled, m − shift − Hα is the true violation of each constraint.
+The dual's Hessian Q curves far more along the points' first principal components than along the
+others, which would make every step short. The steps use a Hessian H that curves only mildly there.
+The part θ of w that lies along those components is then an unknown of its own, like b. Both are
+updated every few steps. Once they have settled, Σ αe = 0 and θ agrees with w = Σ αv.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 from scipy import linalg
 
-from .newton import Map
 from .problem import EPS, Problem
-from .spaces import KernelSpace, VectorSpace
+from .spaces import Space
 
-POWER_ITERATIONS = 3
-MIN_CURVATURE = 1e-6  # of H, as a fraction of the curvature along the common component
-
-
-def conditioned(problem: Problem) -> tuple[Map, Callable, float]:
-    """The product with H, the function that updates the shift, and a typical curvature of H."""
-    space, rows, columns = problem.space, problem.rows, problem.rows.T
-    u, curvature = _common_component(space)
-
-    def coefficients(x: np.ndarray) -> np.ndarray:
-        return (columns @ x).reshape(-1, len(space))
-
-    if problem.E.size:
-        # Σ αe = 0 rules out those directions, so H penalises them, and the shift converges to Eb.
-        U = linalg.orth(problem.E)
-
-        def hessian(x: np.ndarray) -> np.ndarray:
-            along = x @ U
-            Q_x = rows @ space.scores(coefficients(x - U.dot(along))).ravel()
-            return Q_x + U.dot(curvature * along - Q_x @ U)
-
-        def next_shift(shift: np.ndarray, x: np.ndarray) -> np.ndarray:
-            return shift + U.dot(curvature * (x @ U))
-
-    else:
-        # H keeps a fraction of the common component, and the shift converges to the rest.
-        kept = curvature / max(u @ u, curvature)
-
-        def hessian(x: np.ndarray) -> np.ndarray:
-            a = coefficients(x)
-            return rows @ (space.scores(a) - np.outer((1 - kept) * (a @ u), u)).ravel()
-
-        def next_shift(shift: np.ndarray, x: np.ndarray) -> np.ndarray:
-            return (1 - kept) * (shift + rows @ np.outer(kept * (coefficients(x) @ u), u).ravel())
-
-    return hessian, next_shift, curvature
+COMPONENTS, POWER_ITERATIONS = 20, 3
+CURVATURE = 3  # that of H along the components, as a multiple of the typical one along the others
+MIN_CURVATURE = 1e-6  # as a fraction of Q's along the components
 
 
-def _common_component(space: VectorSpace | KernelSpace) -> tuple[np.ndarray, float]:
-    """Each point's coordinate u along that component, and a typical eigenvalue of K − uuᵀ."""
-    u: np.ndarray = np.ones((1, len(space)))
+def principal_components(space: Space) -> np.ndarray:
+    """The points' coordinates F along about the first principal components: K − FFᵀ is a kernel."""
+    products = np.random.default_rng(0).normal(size=(COMPONENTS, len(space)))
     for _ in range(POWER_ITERATIONS):
-        a: np.ndarray = u / (np.linalg.norm(u) or 1.0)
-        u = space.scores(a)
-    u = u[0] / np.sqrt(max(np.sum(a * u), EPS))
-    a = np.random.default_rng(0).normal(size=(1, len(space)))
-    rest = space.scores(a) - a @ u * u
-    typical = float(np.sum(rest**2) / max(np.sum(a * rest), EPS))
-    return u, max(typical, MIN_CURVATURE * float(np.sum(u**2)), EPS)
+        a = linalg.qr(products.T, mode="economic")[0].T
+        products = space.scores(a)
+    values, vectors = linalg.eigh(a @ products.T)
+    strong = values > max(1e-4 * values[-1], 0)  # weaker ones are blurred by single precision
+    F = products.T @ (vectors[:, strong] / np.sqrt(values[strong]))
+    return F @ np.linalg.eigh(F.T @ F)[1]
+
+
+class Conditioned:
+    """Under the multipliers x, the model's violations are ``target`` less ``hessian(x)``.
+
+    It starts from x and its ``violation``, when Σ αv along F exceeds θ by ``residual``, and Σ αe is
+    ``imbalance``. ``d_theta`` is how far θ has moved since.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        F: np.ndarray,
+        x: np.ndarray,
+        violation: np.ndarray,
+        residual: np.ndarray,
+        imbalance: np.ndarray,
+    ) -> None:
+        self.problem, self.F, self.columns = problem, F, problem.rows.T.tocsr()
+        self.curvature = CURVATURE * _typical_curvature(problem.space, F)
+        spread = np.sum((F - F.mean(axis=0) if problem.E.size else F) ** 2, axis=0)
+        self.kept = self.curvature / np.maximum(spread, self.curvature)  # H's share of Q along F
+
+        # Changes are measured from the nearest point with Σ αe = 0. Then they are small, and so
+        # are their rounding errors. The columns of U span the directions that change Σ αe.
+        self.U = linalg.orth(problem.E) if problem.E.size else problem.E
+        offset = self.U @ np.linalg.lstsq(problem.E.T @ self.U, imbalance, rcond=None)[0]
+        self.start, self.residual = x - offset, residual - problem.coefficients(offset) @ F
+        self.violation, self.d_theta = violation, np.zeros(residual.shape)
+        self.along_U, self.along_F, self.d_b = 0.0, 0.0, np.zeros(self.U.shape[1])
+        self._set_target()
+
+    def hessian(self, x: np.ndarray) -> np.ndarray:
+        """H (x − start). Along U, H ignores Q, and only penalises Σ αe."""
+        change = x - self.start
+        self.along_U = change @ self.U
+        if self.U.size:
+            change -= self.U.dot(self.along_U)
+        a = (self.columns @ change).reshape(self.problem.blocks, -1)
+        self.along_F = a @ self.F
+        scores = self.problem.space.scores(a) - (self.along_F * (1 - self.kept)) @ self.F.T
+        return self._products(scores, self.curvature * self.along_U)
+
+    def update(self) -> None:
+        """Move θ and b to their values under the last x that ``hessian`` was given."""
+        self.d_theta = self.d_theta + self.kept * (self.residual + self.along_F - self.d_theta)
+        self.d_b = self.d_b + self.curvature * self.along_U
+        self._set_target()
+
+    def _set_target(self) -> None:
+        d_theta = self.d_theta + self.kept * (self.residual - self.d_theta)
+        self.target = self.violation - self._products(d_theta @ self.F.T, self.d_b)
+
+    def _products(self, scores: np.ndarray, along_U: np.ndarray | float) -> np.ndarray:
+        """⟨w, v_r⟩ from the points' scores, with the part along U replaced."""
+        products = self.problem.rows @ scores.ravel()
+        return products + self.U.dot(along_U - products @ self.U) if self.U.size else products
+
+
+def _typical_curvature(space: Space, F: np.ndarray) -> float:
+    """A typical eigenvalue of K − FFᵀ."""
+    a = np.random.default_rng(1).normal(size=(1, len(space)))
+    rest = space.scores(a) - a @ F @ F.T
+    typical = float(np.sum(rest**2) / max(abs(np.sum(a * rest)), EPS))
+    return max(typical, MIN_CURVATURE * float(np.sum(F**2)), EPS)

@@ -15,7 +15,7 @@ from . import active_set, interior, separation
 from .interior import InteriorPoint, ScaledQP
 from .memory import require_memory
 from .problem import EPS, Problem
-from .spaces import VectorSpace
+from .spaces import VectorSpace, gram
 
 _thread_pools = cache(ThreadpoolController)
 
@@ -54,7 +54,7 @@ def write_out(problem: Problem) -> ExplicitProblem:
     rest = problem.E, problem.m, problem.group, problem.C
     if isinstance(problem.space, VectorSpace):
         return ExplicitProblem(problem.space.vectors(problem.rows), None, *rest)
-    return ExplicitProblem(None, problem.space.gram(problem.rows), *rest)
+    return ExplicitProblem(None, gram(problem.space, problem.rows), *rest)
 
 
 def solve_small(problem: ExplicitProblem) -> KKTPoint:
@@ -96,8 +96,9 @@ def _solve_soft(problem: ExplicitProblem) -> KKTPoint:
         if V is None:
             return point
         # Inner products square the range of the features. If that loses digits, use the primal.
-        if point.rounding.min() < 1e-11:
-            return replace(point, w=V.T @ point.alpha)
+        point = replace(point, w=V.T @ point.alpha)
+        if point.rounding.min() < 1e-11 or _rough_gap(problem, point) < 1e-11:
+            return point
     qp, recover_w = _primal_form(problem)
     approximate = interior.solve(qp)  # this calls cvxopt
     return _polished(problem, qp, approximate, recover_w)
@@ -151,6 +152,13 @@ def _polished(
     w, route = (recover_w(weights), "primal") if recover_w else (None, "dual")
     beta = beta * problem.C.max()
     return KKTPoint(alpha, beta, w, b, rounding, route, start.status, start.iterations)
+
+
+def _rough_gap(problem: ExplicitProblem, point: KKTPoint) -> float:
+    """The duality gap, if w = Σ αv and Σ αe = 0."""
+    violation, slack = problem.m - problem.V @ point.w - problem.E @ point.b, 0 * problem.C
+    np.maximum.at(slack, problem.group, violation)
+    return abs(problem.C @ slack - point.alpha @ violation) / (abs(problem.m @ point.alpha) or 1.0)
 
 
 def _with_C(problem: ExplicitProblem, C: float) -> ExplicitProblem:

@@ -64,11 +64,13 @@ class InteriorPoint:
 def solve(qp: ScaledQP) -> InteriorPoint:
     """Run cvxopt's interior-point method, which nears the optimum from inside the feasible set."""
     arguments = _primal(qp) if qp.Q is None else _dual(qp)
+    # The nearer the optimum, the less is left for polishing, whose steps are slow on a large QP.
+    options = OPTIONS | ({"reltol": 1e-12} if len(qp.m) > 400 and qp.Q is None else {})
     # After a numerical failure, the start is returned, and `certificate` judges the final result.
     found = start = arguments["initvals"] | {"status": "numerical failure", "iterations": 0}
     try:
         with np.errstate(all="ignore"):
-            found = solvers.coneqp(**arguments, options=OPTIONS)
+            found = solvers.coneqp(**arguments, options=options)
     except (ArithmeticError, ValueError) as error:
         if not is_numerical_failure(error):
             raise

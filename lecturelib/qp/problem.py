@@ -40,6 +40,8 @@ class Problem:
     kind : ndarray
         A small integer for each constraint, such as its class. A large problem begins with a
         sample of the constraints, which keeps some of each kind.
+    constant : float
+        A part of the minimum that does not count when the duality gap is measured against it.
     """
 
     space: VectorSpace | KernelSpace
@@ -49,6 +51,7 @@ class Problem:
     group: np.ndarray
     C: np.ndarray
     kind: np.ndarray
+    constant: float = 0.0
 
     @classmethod
     def signed(
@@ -57,7 +60,8 @@ class Problem:
         """The constraints y_r(⟨w, φ(x_r)⟩ + b) ≥ m_r − ξ_r."""
         r = np.arange(len(y))
         # This is diag(y). Only regression has a longer y, with two constraints for each point.
-        rows = sparse.csr_array((y, (r, r % len(space))), shape=(len(y), len(space)))
+        starts = np.arange(len(y) + 1)
+        rows = sparse.csr_array((y, r % len(space), starts), shape=(len(y), len(space)))
         E = y[:, None] if bias else np.empty((len(y), 0))
         m, C = np.full(len(y), m, dtype=float), np.full(len(y), C, dtype=float)
         return cls(space, rows, E, m, group=r, C=C, kind=(y > 0).astype(int))
@@ -75,7 +79,8 @@ class Problem:
 
     def coefficients(self, alpha: np.ndarray) -> np.ndarray:
         """The a[c, i] in w_c = Σᵢ a[c, i] φ(xᵢ), from the multipliers α."""
-        return (self.rows.T @ alpha).reshape(self.blocks, -1)
+        terms = self.rows.data * np.repeat(alpha, np.diff(self.rows.indptr))  # of rows.T @ alpha
+        return np.bincount(self.rows.indices, terms, self.rows.shape[1]).reshape(self.blocks, -1)
 
     def scores(self, alpha: np.ndarray, w: np.ndarray | None) -> np.ndarray:
         """⟨w_c, φ(xᵢ)⟩, as the fitted model computes it: from w if there is one, else from α."""
@@ -87,9 +92,19 @@ class Problem:
         """m_r − ⟨w, v_r⟩ − ⟨b, e_r⟩ for each constraint: positive if it needs a slack."""
         return self.m - self.rows @ scores.ravel() - self.E @ b
 
+    def table(self) -> np.ndarray:
+        """A row for each group, with its constraints. Short rows are filled up with −1."""
+        sizes, order = np.bincount(self.group), np.argsort(self.group, kind="stable")
+        table = np.full((len(self.C), sizes.max()), -1)
+        place = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        table[self.group[order], place] = order
+        return table
+
     def scaled(self, factor: float) -> "Problem":
         """The problem whose w, b, ξ and α are ``factor`` times these."""
-        return replace(self, m=factor * self.m, C=factor * self.C)
+        return replace(
+            self, m=factor * self.m, C=factor * self.C, constant=factor**2 * self.constant
+        )
 
     def restricted(self, groups: np.ndarray) -> tuple["Problem", np.ndarray]:
         """The problem on some of the slacks (a mask), and the constraints that it keeps."""

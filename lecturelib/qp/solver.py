@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from . import direct, first_order, working_set
+from . import direct, first_order, merging, working_set
 from .certificate import Solution, certify, without_rounding_slack
 from .direct import KKTPoint
 from .errors import renumbering
 from .problem import Problem, origin
+from .progress import progress
 from .spaces import VectorSpace
 
 
-def solve(problem: Problem, report: working_set.Report = lambda line: None) -> Solution:
-    """Solve a ``Problem`` with cvxopt. A large one calls ``report`` with lines of progress.
+def solve(problem: Problem, verbose: bool = False) -> Solution:
+    """Solve a ``Problem`` with cvxopt. A slow fit shows its progress; ``verbose`` prints all of it.
 
     Examples
     --------
@@ -23,7 +24,10 @@ def solve(problem: Problem, report: working_set.Report = lambda line: None) -> S
     (array([[1.]]), array([-1.]), 'optimal', True)
     """
     if (problem.C == 0).any():
-        return _solve_without_zero_weights(problem, report)
+        return _solve_without_zero_weights(problem, verbose)
+    if not working_set.is_small(problem) and (merged := merging.merge(problem)):
+        with renumbering(merged.kept):
+            return merged.shared_out(solve(merged.problem, verbose))
 
     # Measuring the points from their mean changes only b, and keeps rounding errors small.
     mean, centred = origin(problem), problem
@@ -34,7 +38,8 @@ def solve(problem: Problem, report: working_set.Report = lambda line: None) -> S
         with direct.threads_for(len(problem.m)):
             point = direct.solve_small(direct.write_out(centred))
     else:
-        point = working_set.solve_large(centred, report, len(problem.m))
+        with progress(verbose) as report:
+            point = working_set.solve_large(centred, report)
 
     w = None if point.w is None else point.w.reshape(problem.blocks, -1)
     b = _middle_bias(centred, point, w) - (w @ mean if mean.any() else 0)
@@ -45,11 +50,11 @@ def solve(problem: Problem, report: working_set.Report = lambda line: None) -> S
     return replace(solution, status=point.status, iterations=point.iterations)
 
 
-def _solve_without_zero_weights(problem: Problem, report: working_set.Report) -> Solution:
+def _solve_without_zero_weights(problem: Problem, verbose: bool) -> Solution:
     """A slack with C = 0 costs nothing, so its constraints are left out."""
     part, kept = problem.restricted(problem.C > 0)
     with renumbering(kept):
-        found = solve(part, report)
+        found = solve(part, verbose)
     alpha, slack = np.zeros(len(problem.m)), np.zeros(len(problem.C))
     alpha[kept], slack[problem.C > 0] = found.alpha, found.slack
     return replace(found, alpha=alpha, slack=slack)

@@ -1,16 +1,17 @@
 """The two ways of knowing the points φ(xᵢ): by their coordinates, or by their inner products."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import combinations_with_replacement, product
 from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
+from sklearn.utils.extmath import safe_sparse_dot
 
 from .memory import require_memory
 
-BLOCK = 2**17  # kernel values computed at a time: few enough to stay in the processor's cache
-MAX_STORED_GRAM = 4000  # the most points whose whole Gram matrix is stored as a matter of course
+TILE = 512  # K is computed in squares of this side, which stay in the processor's cache
 
 
 @dataclass
@@ -36,28 +37,41 @@ class VectorSpace:
             return VectorSpace(self.X - origin)
         return VectorSpace(self.X - sparse.csr_array(origin[None])[np.zeros(len(self), dtype=int)])
 
+    def rounded(self, points: np.ndarray) -> "VectorSpace":
+        """Some of the points, in single precision."""
+        return VectorSpace(self.X[points].astype(_precision(self)))
+
+    def inner(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """The inner products between two lists of points."""
+        A = self.X[left]
+        return safe_sparse_dot(A, (A if right is left else self.X[right]).T, dense_output=True)
+
     def scores(self, a: np.ndarray) -> np.ndarray:
         """Σⱼ a[c, j] ⟨xⱼ, xᵢ⟩ for each block c and point i."""
-        return a @ self.X @ self.X.T
+        return np.asarray(a.astype(self.X.dtype, copy=False) @ self.X @ self.X.T, dtype=float)
 
     def vectors(self, rows: Any) -> Any:
         """The v_r of ``Problem``, as rows. With one block this is ``rows @ X``: row i is yᵢxᵢ."""
         count, blocks = rows.shape[0], rows.shape[1] // len(self)
         if not sparse.issparse(self.X):
             require_memory(3 * count * blocks * self.X.shape[1], f"{count:,} constraints")
+        if blocks == 1:
+            return rows @ self.X
         return (rows.reshape((count * blocks, len(self))).tocsr() @ self.X).reshape((count, -1))
 
 
 class KernelSpace:
-    """Points known through ``kernel(I, J)``: the Gram matrix between two lists of their indices."""
+    """Points known through ``kernel(I, J)``: the Gram matrix between two lists of their indices.
+
+    Equal points may share an index.
+    """
 
     def __init__(
         self, kernel: Callable[[np.ndarray, np.ndarray], np.ndarray], index: np.ndarray
     ) -> None:
         self.kernel, self.index = kernel, index
         self._last: tuple[np.ndarray, np.ndarray, float] | None = None
-        self._kept: dict[int, np.ndarray] = {}
-        self._K: np.ndarray | None = None
+        self._tiles: dict[tuple[int, int], np.ndarray] = {}
 
     def __len__(self) -> int:
         return len(self.index)
@@ -66,22 +80,35 @@ class KernelSpace:
         return KernelSpace(self.kernel, self.index[points])
 
     def store(self) -> None:
-        """Compute the whole Gram matrix once, for a method that calls ``scores`` many times."""
-        self._K, step = np.empty((len(self), len(self))), max(32, BLOCK // len(self))
-        for i in range(0, len(self), step):
-            self._K[i : i + step] = self.kernel(self.index[i : i + step], self.index)
+        """Compute K once, for a method that uses it many times."""
+        self._tiles = dict(self._upper_tiles())
 
-    def gram(self, rows: Any) -> np.ndarray:
-        """The inner products between the combinations of points that ``rows`` describes."""
-        count = rows.shape[0]
-        require_memory(4 * count**2, f"the kernel values between {count:,} support vectors")
-        used = np.unique(rows.indices % len(self))
-        K = self.kernel(self.index[used], self.index[used])
-        Q = np.zeros((count, count))
-        for start in range(0, rows.shape[1], len(self)):
-            part = rows[:, start + used]
-            Q += part @ (part @ K).T
-        return Q
+    def rounded(self, points: np.ndarray) -> "KernelSpace":
+        """Some of the points, with their K stored in single precision."""
+        dtype, tiny = _precision(self), 1e-22  # arithmetic on far smaller numbers is slow
+        part = KernelSpace(lambda i, j: np.add(self.inner(i, j), tiny, dtype=dtype), points)
+        part.store()
+        return part
+
+    def _upper_tiles(self) -> Iterator[tuple[tuple[int, int], np.ndarray]]:
+        """K is symmetric, so these squares are enough. Each comes with its place in K."""
+        for i, j in combinations_with_replacement(range(0, len(self), TILE), 2):
+            yield (i, j), self.kernel(self.index[i : i + TILE], self.index[j : j + TILE])
+
+    def inner(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """The inner products between two lists of points, each in rising order."""
+        if not self._tiles:
+            return self.kernel(self.index[left], self.index[right])
+        parts = [
+            [
+                _pick(self._tiles[i, j], rows, columns)
+                if i <= j
+                else _pick(self._tiles[j, i], columns, rows).T
+                for j, columns in _by_tile(right)
+            ]
+            for i, rows in _by_tile(left)
+        ]
+        return np.block(parts)
 
     def scores(self, a: np.ndarray) -> np.ndarray:
         """Σⱼ a[c, j] K(xⱼ, xᵢ) for each block c and point i. It does not need K to be stored.
@@ -89,9 +116,9 @@ class KernelSpace:
         Successive calls differ in few coefficients, so only those are summed again, for as long
         as the terms added so far are small enough to round no worse than a fresh sum would.
         """
-        if self._K is not None:
-            return a @ self._K
         change, total, added = a, np.zeros(a.shape), 0.0
+        if self._tiles:
+            return _add_product(total, a.astype(self._tiles[0, 0].dtype), self._tiles.items())
         if self._last is not None:
             before, known, added_before = self._last
             difference = a - before
@@ -99,27 +126,91 @@ class KernelSpace:
             if cheaper and added_before + np.abs(difference).sum() < 4 * np.abs(a).sum():
                 change, total, added = difference, known.copy(), added_before
         moved = np.flatnonzero(change.any(axis=0))
-        step = max(32, BLOCK // len(self))
-        for some in (moved[i : i + step] for i in range(0, len(moved), step)):
-            total += change[:, some] @ self._rows_of_K(some)
+        if len(moved) > len(self) / 2:
+            _add_product(total, change, self._upper_tiles())
+        else:
+            for i, j in product(range(0, len(moved), TILE), range(0, len(self), TILE)):
+                some = moved[i : i + TILE]
+                K = self.kernel(self.index[some], self.index[j : j + TILE])
+                total[:, j : j + TILE] += change[:, some] @ K
         self._last = a, total, added + np.abs(change).sum()
         return total
 
-    def _rows_of_K(self, points: np.ndarray) -> np.ndarray:
-        """Some rows of the Gram matrix. They are kept for next time if all of it would be small."""
-        if len(self) > MAX_STORED_GRAM:
-            return self.kernel(self.index[points], self.index)
-        if new := [i for i in points if i not in self._kept]:
-            self._kept.update(zip(new, self.kernel(self.index[new], self.index), strict=True))
-        return np.reshape([self._kept[i] for i in points], (-1, len(self)))
 
-    def low_rank(self) -> VectorSpace | None:
-        """Nyström coordinates whose inner products are nearly K, if K is nearly of low rank."""
-        landmarks = np.random.default_rng(0).permutation(self.index)[:400]
-        K = self.kernel(landmarks, landmarks)
-        L, order, rank, _ = linalg.lapack.dpstrf(K, tol=1e-4 * K.diagonal().max(), lower=True)
-        if not 0 < rank < 160:
-            return None
-        require_memory(3 * rank * len(self), f"{rank} Nyström features of each point")
-        columns = self.kernel(self.index, landmarks[order[:rank] - 1])
-        return VectorSpace(linalg.solve_triangular(L[:rank, :rank], columns.T, lower=True).T)
+Space = VectorSpace | KernelSpace
+
+
+def gram(space: Space, rows: Any) -> np.ndarray:
+    """The inner products between the combinations of points that ``rows`` describes."""
+    count, n = rows.shape[0], len(space)
+    require_memory(4 * count**2, f"the kernel values between {count:,} support vectors")
+    if rows.shape[1] == n and np.all(np.diff(rows.indptr) == 1):  # each is a multiple of one point
+        used, order = np.unique(rows.indices, return_inverse=True)
+        Q = space.inner(used, used)
+        if not np.array_equal(used, rows.indices):
+            Q = Q[order].take(order, axis=1)
+        Q *= rows.data
+        Q *= rows.data[:, None]
+        return Q
+    used, entries = np.unique(rows.indices % n), rows.tocoo()
+    K, Q = space.inner(used, used), np.zeros((count, count))
+    for block in np.unique(entries.col // n):
+        own = entries.col // n == block
+        some, row = np.unique(entries.row[own], return_inverse=True)
+        points, column = np.unique(np.searchsorted(used, entries.col[own] % n), return_inverse=True)
+        part = sparse.csr_array((entries.data[own], (row, column)))
+        Q[np.ix_(some, some)] += part @ (part @ K[points].take(points, axis=1)).T
+    return Q
+
+
+def nystroem(space: Space, most: int, tolerance: float, enough: float) -> VectorSpace | None:
+    """Nyström coordinates (chapter 10), if they miss at most the share ``enough`` of K's trace.
+
+    Landmarks are added until that share is ``tolerance``, or there are ``most``. They are drawn
+    from the points that are worst described so far: this is a randomly pivoted Cholesky factor.
+    """
+    require_memory(3 * most * len(space), f"{most} Nyström features of each point")
+    points, rng = np.arange(len(space)), np.random.default_rng(0)
+    parts = np.array_split(points, 1 + len(space) // 100)
+    missed = np.concatenate([space.inner(part, part).diagonal() for part in parts])
+    L, rank, trace = np.empty((most, len(space))), 0, missed.sum()
+    for _ in range(most):
+        if rank == most or missed.sum() <= tolerance * trace:
+            break
+        if rank >= most / 4 and missed.sum() > trace * enough ** (rank / most / 2):
+            break  # at this rate it will not get there
+        new = np.unique(rng.choice(points, min(40, most - rank), p=missed / missed.sum()))
+        rows = space.inner(new, points) - L[:rank, new].T @ L[:rank]
+        # A landmark that adds little to the others in this batch would only add rounding error.
+        least = max(tolerance * trace / len(space), 1e-3 * missed[new].mean())
+        R, order, added, _ = linalg.lapack.dpstrf(rows[:, new], tol=least, lower=True)
+        rows = np.linalg.inv(np.tril(R[:added, :added])) @ rows[order[:added] - 1]
+        L[rank : rank + added], rank = rows, rank + added
+        missed = np.maximum(missed - np.einsum("ij,ij->j", rows, rows), 0)
+    return VectorSpace(L[:rank].T.copy()) if rank and missed.sum() <= enough * trace else None
+
+
+def _precision(space: Space) -> type:
+    """Single precision, unless the inner products are near the ends of its range."""
+    some = np.arange(0, len(space), 1 + len(space) // 50)
+    return np.float32 if 1e-10 < space.inner(some, some).max() < 1e15 else float
+
+
+def _add_product(total: np.ndarray, a: np.ndarray, upper_tiles: Iterable) -> np.ndarray:
+    """Add aK to ``total``."""
+    for (i, j), tile in upper_tiles:
+        total[:, j : j + TILE] += a[:, i : i + TILE] @ tile
+        if i < j:
+            total[:, i : i + TILE] += (tile @ a[:, j : j + TILE].T).T
+    return total
+
+
+def _by_tile(points: np.ndarray) -> list[tuple[int, np.ndarray]]:
+    """The start of each tile that holds some of these points, and their places in it."""
+    parts = np.split(points, np.flatnonzero(np.diff(points // TILE)) + 1)
+    return [(part[0] // TILE * TILE, part % TILE) for part in parts]
+
+
+def _pick(tile: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    tile = tile if len(rows) == len(tile) else tile[rows]
+    return tile if len(columns) == tile.shape[1] else tile.take(columns, axis=1)

@@ -6,24 +6,33 @@ add up those below it into a single constraint. That relaxes the problem. If its
 KKT violators, it solves the whole problem; otherwise they join the working set.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
 from . import direct, first_order
+from .certificate import GAP_TOLERANCE, certify
 from .direct import ExplicitProblem, KKTPoint
 from .errors import renumbering
-from .first_order import Report, WarmStart
+from .first_order import WarmStart
 from .memory import free_memory, require_memory
 from .problem import Problem, largest
-from .spaces import MAX_STORED_GRAM, KernelSpace, VectorSpace
+from .progress import Report
+from .spaces import KernelSpace, VectorSpace, nystroem
 
 SHORT_W = 200  # with at most this many weights, the primal is quick to solve
 MAX_CONSTRAINTS_PER_WEIGHT = 40  # with more than this, a sample is the better warm start
+FEW_POINTS = 3000  # with a kernel, and up to this many for each block of w, the steps come first
+POINTS_PER_FREE = 12  # with fewer points for each free multiplier, the steps are quicker too
 MIN_LOW_RANK = 1500  # above this many constraints, a low-rank kernel is tried as the warm start
+# Nyström features: the most that are made, the error that they aim for, and the most they may have.
+ROUGH, FINE = (160, 1e-4, 1e-4), (500, 1e-13, 1e-6)
+CROWDED = 2e-3  # a median distance from the margin boundary, in units of f
+MAX_WHOLE = 2_000_000  # the most entries of V for which such a problem is solved whole
 NEARLY_FREE = 30  # constraints that join the free ones in the first working set
-GRAM_COPIES = 1.25  # the memory that gradient steps need, as a multiple of K's
+STEPS_MEMORY = 0.3  # what gradient steps need, as a share of the 8n² bytes of K
 
 
 def is_small(problem: Problem) -> bool:
@@ -31,13 +40,94 @@ def is_small(problem: Problem) -> bool:
     return len(problem.m) <= 2 * _batch_size(problem)
 
 
-def solve_large(problem: Problem, report: Report, total: int) -> KKTPoint:
-    """The rounds described above. ``total`` is the size of the problem that this one samples."""
+def solve_large(problem: Problem, report: Report) -> KKTPoint:
+    """Working sets from a cheap warm start or, if many multipliers are free, gradient steps."""
+    n, points, most = len(problem.m), len(problem.space), np.inf
+    rough = _linearised(problem, *ROUGH) if n > MIN_LOW_RANK else None
+    if rough:
+        return _finish(problem, _start_at(rough, _from_sample(rough, report, n, most)), report)
+    if isinstance(problem.space, VectorSpace):
+        steps_first = problem.dimension > max(SHORT_W, n / MAX_CONSTRAINTS_PER_WEIGHT)
+    elif 8 * STEPS_MEMORY * points**2 < free_memory():
+        steps_first, most = points <= FEW_POINTS * problem.blocks, points / POINTS_PER_FREE
+    else:
+        steps_first = False
+    if not steps_first:
+        with suppress(_TooManyFree):
+            return _from_sample(problem, report, n, most)
+    start = first_order.solve(problem, report)
+    if isinstance(start, WarmStart):
+        return _finish(problem, start, report)
+    return start or _from_sample(problem, report, n, np.inf)
+
+
+class _TooManyFree(Exception):
+    """More multipliers will be free than it pays to give to cvxopt."""
+
+
+def _from_sample(problem: Problem, report: Report, total: int, most: float) -> KKTPoint:
+    """Solve a sample in the same way, and then the problem, which may be a sample itself.
+
+    ``total`` is the size of the user's problem, and ``most`` its limit on free multipliers.
+    """
+    if is_small(problem):
+        return _solve_whole(problem)
+    sample, kept = _sample(problem)
+    if len(sample.C) > 0.75 * len(problem.C):
+        return _solve_whole(problem)
+    with renumbering(kept):
+        point = _from_sample(sample, report, total, most)
+    free = np.sum(point.alpha > 0) - np.sum(point.beta == 0)
+    # A kernel that memorises the sample will memorise the rest. Otherwise far fewer are added.
+    memorises = isinstance(problem.space, KernelSpace) and free > len(sample.C) / 2
+    if (free * total / len(kept) if memorises else 2 * free) > most:
+        raise _TooManyFree
+    if memorises and free > 1000:  # refuse now rather than in an hour
+        needed = len(problem.space) * total // len(problem.m)
+        require_memory(STEPS_MEMORY * needed**2, f"the kernel values between {needed:,} points")
+    alpha = np.zeros(len(problem.m))
+    alpha[kept] = point.alpha
+    start = _start_at(problem, replace(point, alpha=alpha))
+    return _finish(problem, start, report, len(alpha) < total, most)
+
+
+def _finish(
+    problem: Problem, start: WarmStart, report: Report, roughly: bool = False, most: float = np.inf
+) -> KKTPoint:
+    """Working sets, unless most points lie so near a margin boundary that no small set will do."""
+    if np.median(np.abs(start.violation)) < CROWDED:
+        if len(problem.m) * problem.dimension <= MAX_WHOLE:
+            return _solve_whole(problem)
+        if not roughly and (fine := _linearised(problem, *FINE)):
+            point = _solve_whole(fine)
+            if certify(problem, point.alpha, None, point.b, "primal").gap <= GAP_TOLERANCE / 2:
+                return replace(point, w=None)
+            start, most = replace(_start_at(fine, point), free=int(fine.dimension)), np.inf
+    return _rounds(problem, start, report, roughly, most)
+
+
+def _start_at(problem: Problem, point: KKTPoint) -> WarmStart:
+    return WarmStart(problem.violation(problem.scores(point.alpha, point.w), point.b))
+
+
+def _linearised(problem: Problem, rank: int, aim: float, enough: float) -> Problem | None:
+    """The problem on Nyström features, if that many describe its kernel well enough."""
+    if isinstance(problem.space, VectorSpace) or problem.blocks > 1 or np.isinf(problem.C).any():
+        return None
+    space = nystroem(problem.space, rank, aim, enough)
+    return replace(problem, space=space) if space else None
+
+
+def _solve_whole(problem: Problem) -> KKTPoint:
+    everything = np.ones(len(problem.m), dtype=bool)
+    return _solve_relaxation(problem, everything, ~everything)
+
+
+def _rounds(
+    problem: Problem, start: WarmStart, report: Report, roughly: bool, most: float
+) -> KKTPoint:
+    """The rounds described at the top of this file."""
     n, groups, group = len(problem.m), len(problem.C), problem.group
-    if is_small(problem) or (start := _warm_start(problem, report, total)) is None:
-        return _solve_relaxation(problem, np.ones(n, dtype=bool), np.zeros(n, dtype=bool))
-    if isinstance(start, KKTPoint):
-        return start
     violation, batch = start.violation, _batch_size(problem)
     near = batch if start.free is None else min(start.free + NEARLY_FREE, n - 1)
 
@@ -53,6 +143,8 @@ def solve_large(problem: Problem, report: Report, total: int) -> KKTPoint:
         is_open = np.bincount(group[working], minlength=groups) > 0
         working[basic[is_open & (basic < n)]] = True
         at_bound = np.isin(np.arange(n), basic[~is_open], kind="table")
+        if working.sum() > most + 2 * batch:
+            raise _TooManyFree
         report(f"{n:,} constraints, round {round_}: solving for {working.sum():,} of them")
 
         point = _solve_relaxation(problem, working, at_bound)
@@ -62,7 +154,7 @@ def solve_large(problem: Problem, report: Report, total: int) -> KKTPoint:
         gradient = _reduced_gradient(violation, basic, group)
         violators = np.flatnonzero(~working & (gradient > point.rounding.max()))
         # A sample only supplies a warm start, and need not be solved to the last constraint.
-        if len(violators) <= (0 if n == total else batch // 10):
+        if len(violators) <= (batch // 10 if roughly else 0):
             break
         # Nearly active constraints steady the next round. The dual's time is cubic, so it gets few.
         near = 100 if point.route == "dual" else min(batch, 100 + len(violators))
@@ -85,45 +177,9 @@ def _batch_size(problem: Problem) -> int:
     if problem.dimension <= SHORT_W:
         # A sample's model is off by about √(d/n), and the primal can afford that many rows.
         return max(200, int(4 * np.sqrt(n * min(problem.dimension, 30))))
+    if 12 * problem.dimension < n:
+        return int(5 * problem.dimension)
     return max(200, int(3 * np.sqrt(n)))
-
-
-def _warm_start(problem: Problem, report: Report, total: int) -> WarmStart | KKTPoint | None:
-    """An approximate model, from a low-rank kernel, gradient steps or a sample; or the optimum."""
-    n, points, kernel = len(problem.m), len(problem.space), np.isinf(problem.dimension)
-    large = n == total > MIN_LOW_RANK and np.isfinite(problem.C).all()
-    if large and isinstance(problem.space, KernelSpace) and (space := problem.space.low_rank()):
-        linear = replace(problem, space=space)
-        point = solve_large(linear, report, total)
-        return WarmStart(linear.violation(linear.scores(point.alpha, point.w), point.b))
-
-    # Gradient steps come first if one product with K serves many constraints, or if w is long.
-    if kernel:
-        steps_first = problem.blocks > 1 and points <= MAX_STORED_GRAM
-    else:
-        steps_first = problem.dimension > max(SHORT_W, n / MAX_CONSTRAINTS_PER_WEIGHT)
-    if steps_first and (start := first_order.solve(problem, report)):
-        return start
-
-    sample, kept = _sample(problem)
-    if len(sample.C) > 0.75 * len(problem.C):
-        return None
-    with renumbering(kept):
-        point = solve_large(sample, report, total)
-    alpha = np.zeros(n)
-    alpha[kept] = point.alpha
-
-    free = np.mean((point.alpha > 0) & (point.alpha < sample.C[sample.group]))  # as a fraction
-    if kernel and free > max(1000 / len(kept), 1 / 2):
-        # The kernel is memorising, and will go on doing so: refuse now rather than in an hour.
-        needed = points * total // n
-        require_memory(GRAM_COPIES * needed**2, f"the kernel values between {needed:,} points")
-    # With many free multipliers, it is quicker to store K and take steps than to factorise.
-    many_free = kernel and not steps_first and free * n > max(first_order.MAX_FREE, points / 4)
-    can_store = many_free and 8 * GRAM_COPIES * points**2 < free_memory()
-    if can_store and (start := first_order.solve(problem, report)):
-        return start
-    return WarmStart(problem.violation(problem.scores(alpha, point.w), point.b))
 
 
 def _sample(problem: Problem) -> tuple[Problem, np.ndarray]:
