@@ -69,7 +69,7 @@ TIME_ONE_MOVE = """async (cell, [how, sign, place]) => {
         const where = {clientX: place[0] + 8 * sign, clientY: place[1], isPrimary: true};
         old.dispatchEvent(new PointerEvent("pointermove", where));
     } else {
-        const box = cell.querySelectorAll("input[type=number]")[1];
+        const box = cell.querySelectorAll(".widget-text input")[1];
         box.value = Number(box.value) + sign;
         box.dispatchEvent(new Event("change", {bubbles: true}));
     }

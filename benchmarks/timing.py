@@ -22,9 +22,9 @@ def race(*entrants: Callable[[], Any]) -> tuple[list[float], list[Any]]:
     return [min(runs) for runs in times], results
 
 
-def peak_memory() -> float:
-    """The most memory that this process has held, in GB."""
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+def peak_memory(usage: resource.struct_rusage | None = None) -> float:
+    """The most memory that a process has held, in GB: by default, this one."""
+    peak = (usage or resource.getrusage(resource.RUSAGE_SELF)).ru_maxrss
     return peak / (1e9 if sys.platform == "darwin" else 1e6)
 
 
