@@ -1,6 +1,9 @@
 """Make released notebooks open in Google Colab: a link, and a cell that installs the library."""
 
+import json
+import posixpath
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -39,6 +42,19 @@ if "google.colab" in sys.modules:
     needs = importlib.metadata.requires("lecturelib")
     needs = " ".join(f'"{n}"' for n in needs if "jupyterlab" not in n and "extra ==" not in n)
     %pip install --quiet --no-warn-conflicts --constraint /tmp/colab-versions.txt {needs}"""
+# Colab opens a notebook without its folder. The current folder stays, as uploads go there.
+_OWN_FILES = """
+
+    # Put the course's data files where this notebook looks for them.
+    import os
+    import shutil
+
+    course = importlib.metadata.distribution("lecturelib").locate_file("lecturelib/_course")
+    for name in {names}:
+        copy = os.path.abspath(os.path.relpath(f"/{{name}}", "/{folder}"))
+        if not os.path.exists(copy):
+            os.makedirs(os.path.dirname(copy), exist_ok=True)
+            shutil.copyfile(course / name, copy)"""
 
 
 @dataclass(frozen=True)
@@ -82,12 +98,18 @@ class Repository:
         return f"git+https://github.com/{self.owner}/{self.name}.git@{self.branch}{inside}"
 
 
-def prepare(path: str, content: bytes, repository: Repository) -> bytes:
-    """Return the notebook at `path` in a release, with the link and the set-up cell on top."""
+def prepare(path: str, content: bytes, repository: Repository, own: Collection[str] = ()) -> bytes:
+    """Return the notebook at `path` in a release, with the link and the set-up cell on top.
+
+    The cell also lays out the instructor's `own` files, which are installed with the library.
+    """
     notebook = parse_notebook(content, path)
-    is_sheet = path.startswith("exercises/")
+    is_sheet = "assignment" in notebook.metadata.get("lecturelib", {})
     link = _LINK.format(url=repository.link(path)) + (_HAND_IN if is_sheet else "")
     set_up = _SET_UP.replace("REQUIREMENT", repository.requirement())
+    if own:
+        names = json.dumps(sorted(own), ensure_ascii=False)
+        set_up += _OWN_FILES.format(names=names, folder=posixpath.dirname(path))
     added = [
         nbformat.v4.new_markdown_cell(link, id=LINK_ID),
         nbformat.v4.new_code_cell(set_up, id=SET_UP_ID),

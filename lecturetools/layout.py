@@ -6,8 +6,9 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from urllib.parse import quote
 
+from lecturetools import own_course
 from lecturetools.ipynb import parse_json
-from lecturetools.markdown import LINK, link_target
+from lecturetools.markdown import LINK, escape, link_target
 
 NOTEBOOKS = "[0-9][0-9]_*.ipynb"
 # Named one by one, so that an instructor's own notes in docs/ never reach a student.
@@ -22,7 +23,7 @@ PAGES = (
 )
 
 README = """\
-# Support vector machines
+# {title}
 
 {opening}
 
@@ -36,12 +37,15 @@ in, choose *Kernel > Restart Kernel and Run All Cells*, and save.
 """
 
 
+def pages(course: Path) -> dict[str, bytes]:
+    """Return the pages of the manual that students get."""
+    names = (f"docs/{page}.md" for page in PAGES)
+    return {name: (course / name).read_bytes() for name in names if (course / name).is_file()}
+
+
 def student_files(course: Path, notebooks: Mapping[str, bytes], opening: str) -> dict[str, bytes]:
-    """Return `notebooks`, the students' pages from `course`, and a README that starts `opening`."""
-    files = dict(notebooks)
-    for name in (f"docs/{page}.md" for page in PAGES):
-        if (course / name).is_file():
-            files[name] = (course / name).read_bytes()
+    """Return `notebooks`, the pages and own files of `course`, and a README with `opening`."""
+    files = {**notebooks, **pages(course)}
     rows = []
     for name in sorted(notebooks):
         if name.startswith("notebooks/"):
@@ -54,9 +58,16 @@ def student_files(course: Path, notebooks: Mapping[str, bytes], opening: str) ->
         if name.replace("exercises/", "notebooks/", 1) not in notebooks
     ]
     assignments = "".join(["\nAssignments:\n\n", *links]) if links else ""
-    readme = README.format(opening=opening, contents="\n".join(rows), assignments=assignments)
+    readme = README.format(
+        title=escape(own_course.settings(course).title),
+        opening=opening,
+        contents="\n".join(rows),
+        assignments=assignments,
+    )
     files["README.md"] = readme.encode("utf-8")
-    return {name: _without_dead_links(name, content, files) for name, content in files.items()}
+    own = own_course.contents(course)
+    present = {*files, *own}
+    return own | {name: _without_dead_links(name, text, present) for name, text in files.items()}
 
 
 def without_links(text: str) -> str:

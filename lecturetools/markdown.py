@@ -25,6 +25,15 @@ def link_target(page: str, link: re.Match[str]) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(link["path"])))
 
 
+def escape(text: str) -> str:
+    r"""Return Markdown that shows a line of plain text as it is.
+
+    >>> print(escape("SVMs & <b>, *part 1*"))
+    SVMs \& \<b\>, \*part 1\*
+    """
+    return re.sub(r"[\\`*_{}\[\]<>&#$~|]", r"\\\g<0>", text)
+
+
 def markdown(html: bool = True) -> "MarkdownIt":
     """Return a parser for the Markdown of a notebook, with its tables and maths."""
     # Imported here because they are optional, and a student's installation needs only LINK.

@@ -6,6 +6,7 @@ on each run.
 """
 
 import argparse
+import copy
 import hashlib
 import os
 import re
@@ -15,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
@@ -44,21 +44,22 @@ class _StrictClient(NotebookClient):
 
     faults: list[str]
 
-    def run(self, cell: NotebookNode, index: int) -> list[str]:
-        """Run one code cell, and return what went wrong in it."""
+    def run(self, cell: NotebookNode, index: int, strict: bool) -> list[str]:
+        """Run one code cell, and return what went wrong: unless `strict`, only what stopped it."""
         self.faults, source = [], cell.source
         cell.outputs, cell.execution_count = [], None
         # nbval takes no notice of a final ";", so find out now whether one is hiding a value.
-        hides = re.search(r"^[^#\n]*;\s*\Z", source, re.MULTILINE)
+        hides = strict and re.search(r"^[^#\n]*;\s*\Z", source, re.MULTILINE)
         cell.source = "".join(source.rsplit(";", 1)) if hides else source
         try:
             self.execute_cell(cell, index)
         except (DeadKernelError, TimeoutError) as error:
-            self.faults.append(str(error))
-        cell.source = source
+            return [*self.faults, str(error)]
+        finally:
+            cell.source = source
         if hides and any(output.output_type == "execute_result" for output in cell.outputs):
             self.faults.append('A final ";" does not hide a value from nbval. Write "_ = ...".')
-        return self.faults
+        return self.faults if strict else []
 
     def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> Any:
         content = msg["content"]
@@ -92,14 +93,11 @@ def record(path: Path) -> tuple[bool, float]:
     """
     before = path.read_bytes()
     stored, fresh = parse_notebook(before, path), parse_notebook(before, path)
-    with tempfile.TemporaryDirectory() as scratch, kernel_manager() as manager:
-        seconds = _execute(fresh, manager, path.parent, scratch)
+    seconds = _execute(fresh, path.parent, strict=True)
     _tidy(fresh)
-    for old, new in zip(stored.cells, fresh.cells, strict=True):
-        if "timing" in new.metadata.get("tags", []):
-            _keep_pictures(old, new)
+    _keep_timings(stored, fresh)
     if path.resolve().parent.name == "notebooks":
-        write_stamp(fresh)
+        write_stamp(fresh, path.parent)
     if fresh == stored:
         return False, seconds
     if path.read_bytes() != before:
@@ -108,22 +106,34 @@ def record(path: Path) -> tuple[bool, float]:
     return True, seconds
 
 
-def _execute(
-    notebook: NotebookNode, manager: AsyncKernelManager, folder: Path, scratch: str
-) -> float:
+def as_stored_and_as_run(notebook: NotebookNode, folder: Path) -> tuple[NotebookNode, NotebookNode]:
+    """Return a notebook with its own outputs and with fresh ones, both in the form of `record`.
+
+    An error or a warning is an output like any other here.
+    """
+    stored, fresh = copy.deepcopy(notebook), copy.deepcopy(notebook)
+    _execute(fresh, folder, strict=False)
+    _tidy(stored)
+    _tidy(fresh)
+    _keep_timings(stored, fresh)
+    return stored, fresh
+
+
+def _execute(notebook: NotebookNode, folder: Path, strict: bool) -> float:
     """Fill in the notebook's outputs, and return the kernel's CPU time."""
-    client = _StrictClient(
-        notebook, km=manager, timeout=CELL_TIMEOUT, allow_errors=True, record_timing=False
-    )
-    # The author's own IPython profile and matplotlib backend must not shape the outputs.
-    env = os.environ | {"IPYTHONDIR": scratch}
-    env.pop("MPLBACKEND", None)
-    with client.setup_kernel(cwd=str(folder), env=env, cleanup_kc=True):
-        for index, cell in enumerate(notebook.cells):
-            if cell.cell_type == "code" and (faults := client.run(cell, index)):
-                raise RecordError("\n".join([f"in cell {index}:", cell.source, "", *faults]))
-        kernel = psutil.Process(manager.provisioner.pid)  # type: ignore[union-attr]
-        return sum(sum(p.cpu_times()[:4]) for p in [kernel, *kernel.children(recursive=True)])
+    with tempfile.TemporaryDirectory() as scratch, kernel_manager() as manager:
+        client = _StrictClient(
+            notebook, km=manager, timeout=CELL_TIMEOUT, allow_errors=True, record_timing=False
+        )
+        # The author's own IPython profile and matplotlib backend must not shape the outputs.
+        env = os.environ | {"IPYTHONDIR": scratch}
+        env.pop("MPLBACKEND", None)
+        with client.setup_kernel(cwd=str(folder), env=env, cleanup_kc=True):
+            for index, cell in enumerate(notebook.cells):
+                if cell.cell_type == "code" and (faults := client.run(cell, index, strict)):
+                    raise RecordError("\n".join([f"in cell {index}:", cell.source, "", *faults]))
+            kernel = psutil.Process(manager.provisioner.pid)  # type: ignore[union-attr]
+            return sum(sum(p.cpu_times()[:4]) for p in [kernel, *kernel.children(recursive=True)])
 
 
 def _tidy(notebook: NotebookNode) -> None:
@@ -152,7 +162,7 @@ def _tidy_outputs(cell: NotebookNode) -> None:
     outputs: list[NotebookNode] = []
     for output in cell.outputs:
         # Where printed text is cut into pieces depends on when the kernel happened to flush.
-        if outputs and output.output_type == outputs[-1].output_type == "stream":
+        if outputs and output.output_type == "stream" and output.name == outputs[-1].get("name"):
             outputs[-1].text += output.text
             continue
         if output.get("metadata", {}).get("lecturelib") == {"store": False}:
@@ -170,8 +180,8 @@ def _pictures(output: NotebookNode) -> list[str]:
     return [kind for kind in output.get("data", {}) if kind.startswith("image/")]
 
 
-def _keep_pictures(old: NotebookNode, new: NotebookNode) -> None:
-    """Put the stored outputs back if the fresh ones differ from them only in their pictures."""
+def _keep_timings(stored: NotebookNode, fresh: NotebookNode) -> None:
+    """In a cell tagged ``timing``, put the stored outputs back if only their pictures differ."""
 
     def outline(cell: NotebookNode) -> list[Any]:
         return [
@@ -179,8 +189,10 @@ def _keep_pictures(old: NotebookNode, new: NotebookNode) -> None:
             for output in cell.get("outputs", [])
         ]
 
-    if new.cell_type == "code" and outline(old) == outline(new):
-        new.outputs = old.outputs
+    for old, new in zip(stored.cells, fresh.cells, strict=True):
+        is_timing = new.cell_type == "code" and "timing" in new.metadata.get("tags", [])
+        if is_timing and outline(old) == outline(new):
+            new.outputs = old.outputs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

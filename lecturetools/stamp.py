@@ -2,26 +2,35 @@
 
 import hashlib
 import json
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
 
+from lecturetools.reads import files_read
 
-def write_stamp(chapter: NotebookNode) -> None:
+
+def write_stamp(chapter: NotebookNode, folder: Path) -> None:
     """Note in the chapter's metadata that its outputs are those of its code."""
     # The digest is a key, so that nbdime merges two stamps without a conflict.
-    chapter.metadata.lecturelib = {"recorded": {digest(chapter): True}}
+    chapter.metadata.lecturelib = {"recorded": {digest(chapter, folder): True}}
 
 
-def is_stamped(chapter: NotebookNode) -> bool:
-    """Whether the chapter's code and outputs are as ``lecturelib record`` left them."""
-    return digest(chapter) in chapter.metadata.get("lecturelib", {}).get("recorded", {})
+def is_stamped(chapter: NotebookNode, folder: Path) -> bool:
+    """Whether the chapter's code, outputs and data are as ``lecturelib record`` left them."""
+    return digest(chapter, folder) in chapter.metadata.get("lecturelib", {}).get("recorded", {})
 
 
-def digest(chapter: NotebookNode) -> str:
-    """Name a chapter's code and outputs. Its prose, tags and alt text play no part."""
+def digest(chapter: NotebookNode, folder: Path) -> str:
+    """Name the code and outputs of a chapter in `folder`, and the files that it reads.
+
+    Its prose, tags and alt text play no part. Stored stamps depend on this function.
+    """
     cells = [(cell.source, shown(cell)) for cell in code_cells(chapter)]
-    return hashlib.sha256(json.dumps(cells, sort_keys=True).encode()).hexdigest()[:32]
+    whole = hashlib.sha256(json.dumps(cells, sort_keys=True).encode())
+    for file in files_read((("code", source) for source, _ in cells), folder):
+        whole.update(file.read_bytes().replace(b"\r\n", b"\n"))  # Git may change line ends
+    return whole.hexdigest()[:32]
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:

@@ -12,6 +12,9 @@ MARKERS = re.compile(
     r"|### (Model answer|Rubric|Wrong answers|Other right answers|Equivalent mutants)"
     r"|### Worked solution"
 )
+# All that `release --solutions` hands out, and then only for the exercises that it names.
+ANSWERS = ("solution", "model answer", "worked solution")
+_ANSWER_MARKERS = re.compile(r"### (Model answer|Worked solution)")
 
 
 def private_passages(exercise):
@@ -28,28 +31,33 @@ def private_passages(exercise):
 
 
 @functools.cache
-def _telling():
+def _telling(solved):
     passages = {
         "".join(passage.split())
         for name in PATHS
         for exercise in assignment(name).exercises
-        for own in private_passages(exercise).values()
+        for kind, own in private_passages(exercise).items()
         for passage in own
+        if not (kind in ANSWERS and exercise.id in solved)
     }
     # A shorter passage, such as `return w @ x`, may turn up anywhere by chance.
     return [passage for passage in passages if len(passage) >= 40]
 
 
-def leaks(files):
-    """Return the name of each file that holds a private passage or marker, with what it holds."""
+def leaks(files, solved=frozenset()):
+    """Return the name of each file that holds a private passage or marker, with what it holds.
+
+    A file of solutions may hold the `ANSWERS` of the exercises whose ids are `solved`.
+    """
     found = {}
     for name, content in files.items():
         text = content.decode("utf-8", errors="replace")
+        allowed = frozenset(solved if name.endswith("-solutions.ipynb") else ())
         if name.endswith(".ipynb"):
             text = "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
-            if marker := MARKERS.search(text):
+            if marker := MARKERS.search(_ANSWER_MARKERS.sub("", text) if allowed else text):
                 found[name] = marker[0]
         squeezed = "".join(text.split())
-        if held := [passage for passage in _telling() if passage in squeezed]:
+        if held := [passage for passage in _telling(allowed) if passage in squeezed]:
             found[name] = held[0]
     return found

@@ -20,66 +20,7 @@ from lecturetools.sheets.cells import PRIVATE_ROLES, texts
 from lecturetools.sheets.parse import parse_solutions
 from tests.course.sheets import assignment
 from tests.tools.leaks import leaks, private_passages
-
-ROOT = Path(__file__).parents[2]
-CHAPTERS = ["00_start", "01_one", "02_two", "03_three"]
-
-
-def solution(name):
-    """A small assignment in which everything that students must not get says SECRET."""
-    text, code = new_markdown_cell, new_code_cell
-    stored = [nbformat.v4.new_output("stream", text="SECRET")]
-    cells = [
-        text(f"# Exercises on [the chapter](../notebooks/{name}.ipynb)"),
-        code("from lecturelib.course.checks import check, expect, show"),
-        text(f"## Exercise 1: Double {name}\n\n*Warm-up · 1 point · 5 minutes*"),
-        code("def f(x):\n    ### BEGIN SOLUTION\n    return 2 * x  # SECRET\n    ### END SOLUTION"),
-        code(
-            "@check\ndef test(f):\n    expect(f(1), 2, 'f')\n    ### BEGIN HIDDEN TESTS\n"
-            "    expect(f(2), 4, 'SECRET')\n    ### END HIDDEN TESTS"
-        ),
-        text("### Wrong answers\n```python\n# slip: wrong-value (constant)\nSECRET = 1\n```"),
-        text("### Worked solution\n\nSECRET: add $x$ to itself."),
-        code("@show\ndef use(f):\n    print(f(3))", outputs=stored),
-        text(f"## Exercise 2: Count {name}\n\n*Core · 2 points · 5 minutes*"),
-        code("### BEGIN SOLUTION\nSECRET = 3\nn = SECRET\n### END SOLUTION"),
-        code("@check\ndef test(n):\n    expect(n * n, 9, 'its square')"),
-        text(f"## Exercise 3: Explain {name}\n\n*Challenge · 3 points · 5 minutes*"),
-        text("### Model answer\n\nSECRET", attachments={"a.png": {"image/png": "SECRET"}}),
-        text("### Rubric\n\nSECRET"),
-    ]
-    return new_notebook(cells=cells, metadata={"widgets": {"state": "SECRET"}})
-
-
-@pytest.fixture
-def course(tmp_path, monkeypatch):
-    root = tmp_path / "course"
-    for folder in ("lecturelib/course", "lecturelib/__pycache__", "notebooks", "solutions"):
-        (root / folder).mkdir(parents=True)
-    for name in ("pyproject.toml", "lecturetools/cli.py"):
-        (root / name).parent.mkdir(exist_ok=True)
-        (root / name).touch()
-    for name in ("README.md", "lecturelib/__pycache__/a.pyc", "notebooks/exam.txt"):
-        (root / name).write_text("SECRET", encoding="utf-8")
-    links = "[two](02_two.ipynb#top), [set](../exercises/02_two.ipynb), [web](https://a.org/b.md)"
-    for name in CHAPTERS:
-        cells = [new_markdown_cell(f"# Title of {name}"), new_markdown_cell(links)]
-        nbformat.write(new_notebook(cells=cells), root / "notebooks" / f"{name}.ipynb")
-    for name in CHAPTERS[1:]:
-        nbformat.write(solution(name), root / "solutions" / f"{name}.ipynb")
-    monkeypatch.chdir(root)
-    return root
-
-
-def contents(folder):
-    paths = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-
-
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+from tests.tools.small_course import ROOT, contents, edit, solution
 
 
 def test_build_gives_the_same_bytes_twice_and_no_secret(course):
@@ -120,13 +61,13 @@ def test_an_id_survives_a_new_title_and_a_copied_exercise_gets_its_own(course):
     edit(path, "Double 01_one", "Twice as much")
     edit(path, "1 point", "2.5 points")
     notebook = read_notebook(path)
-    copies = copy.deepcopy(notebook.cells[7:10])
+    copies = copy.deepcopy(notebook.cells[8:11])
     for cell in copies:  # as Jupyter pastes them: the same metadata, and new cell ids
         cell.id += "-pasted"
     copies[0].source = copies[0].source.replace("Count 01_one", "Count again")
-    notebook.cells[7].source = notebook.cells[7].source.replace("Exercise 2", "Exercise 3")
-    notebook.cells[10].source = notebook.cells[10].source.replace("Exercise 3", "Exercise 4")
-    notebook.cells[7:7] = copies
+    notebook.cells[8].source = notebook.cells[8].source.replace("Exercise 2", "Exercise 3")
+    notebook.cells[11].source = notebook.cells[11].source.replace("Exercise 3", "Exercise 4")
+    notebook.cells[8:8] = copies
     nbformat.write(notebook, path)
     assert [(e.id, e.points, e.core) for e in read_assignment(path).exercises] == [
         ("double-01-one", 2.5, False),
@@ -140,7 +81,7 @@ def test_an_id_survives_a_new_title_and_a_copied_exercise_gets_its_own(course):
 def test_a_copy_in_another_sheet_is_refused_until_it_has_its_own_id(course, capsys, names):
     cli.main(["build"])
     quiz = read_notebook(course / "solutions/01_one.ipynb")
-    del quiz.cells[7:]
+    del quiz.cells[8:]
     quiz.cells[2].source = quiz.cells[2].source.replace("Double 01_one", "Twice")
     nbformat.write(quiz, course / "solutions/quiz.ipynb")
     before = contents(course)
@@ -160,8 +101,8 @@ def test_a_copy_that_keeps_its_cell_ids_never_takes_the_place_of_the_original(co
     cli.main(["build"])
     path = course / "solutions/01_one.ipynb"
     notebook = read_notebook(path)
-    notebook.cells[7:] = copy.deepcopy(notebook.cells[7:10]) + notebook.cells[7:10]
-    for place, heading in ((7, "2: A copy"), (10, f"3: {title}")):
+    notebook.cells[8:] = copy.deepcopy(notebook.cells[8:11]) + notebook.cells[8:11]
+    for place, heading in ((8, "2: A copy"), (11, f"3: {title}")):
         cell = notebook.cells[place]
         cell.source = cell.source.replace("2: Count 01_one", heading)
     path.write_text(json.dumps(notebook), encoding="utf-8")
@@ -228,7 +169,9 @@ def test_a_release_holds_the_chapters_asked_for_and_no_secret(course, tmp_path):
     assert set(files) == {
         ".lecturelib-files.json",
         "README.md",
+        "course.toml",
         "pyproject.toml",
+        "lecturelib/course/a.py",
         "lecturetools/cli.py",
         "notebooks/00_start.ipynb",
         "notebooks/01_one.ipynb",

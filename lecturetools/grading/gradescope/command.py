@@ -5,7 +5,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from lecturetools import CourseError, material
+from lecturetools import CourseError, material, own_course
 from lecturetools.cli import positive
 from lecturetools.files import Kind, kind_of, write_atomically, zipped
 from lecturetools.grading.gradescope import plan
@@ -64,7 +64,9 @@ def run(args: argparse.Namespace) -> None:
         args.memory,
         args.minutes,
     )
-    files = material.package_files()
+    own = own_course.contents(course)
+    files = own | material.package_files()
+    files[own_course.FILE] = own_course.settings_bytes(material.title(), own)
     files |= {name: (course / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")}
     for name in _SCRIPTS:  # Git on Windows may have changed the line ends, which Bash cannot read
         files[name] = Path(__file__).with_name(name).read_bytes().replace(b"\r\n", b"\n")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from lecturetools import material
+from lecturetools import material, own_course
 from lecturetools.grading import store
 from lecturetools.grading.run import confinement, workspace
 from lecturetools.grading.run.execute import Result, execute
@@ -27,7 +27,9 @@ def run_all(
 
     Each result is stored as soon as it is known, so an interrupted run loses only those under way.
     """
-    keys = {name: _key(steps, limits) for name, steps in programs.items()}
+    own = own_course.files(material.root())
+    data = {name: store.digest(file.read_bytes()) for name, file in own.items()}
+    keys = {name: _key(steps, limits, data) for name, steps in programs.items()}
     # What failed may have lacked a package, so its result holds only for the same packages.
     packages = store.digest(ascii(workspace.packages(limits.hidden)).encode())
 
@@ -79,8 +81,9 @@ def _is_sound(result: Result) -> bool:
     return not (result.fault or result.error or result.verdict == "failed")
 
 
-def _key(steps: Sequence[Step], limits: Limits) -> str:
-    """Digest all that a result depends on: the code and checks, the limits, the library."""
+def _key(steps: Sequence[Step], limits: Limits, data: Mapping[str, str]) -> str:
+    """Digest all that a result depends on: the code and checks, the limits, data and library."""
     code = [(step.role, step.exercise, step.cell.source) for step in steps]
     allowed = (float(limits.seconds), float(limits.megabytes), limits.confined)
-    return store.digest(ascii((code, allowed, material.source_digest(*material.PACKAGES))).encode())
+    library = material.source_digest(*material.PACKAGES)
+    return store.digest(ascii((code, allowed, data, library)).encode())

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import shutil
 import site
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lecturelib.course.checks import GRADING
-from lecturetools import material
+from lecturetools import material, own_course
 from lecturetools.grading.run import installs, supervisor
 
 # Programs, shared libraries, fonts and facts about the machine, on Linux and on macOS.
@@ -79,8 +80,8 @@ class Workspace:
     @property
     def folder(self) -> Path:
         """The current folder of its code, which may have deleted it before a restart."""
-        (self.root / "parent" / "work").mkdir(exist_ok=True)
-        return self.root / "parent" / "work"
+        (self.root / "parent" / "exercises").mkdir(exist_ok=True)
+        return self.root / "parent" / "exercises"
 
     def command(self, *writable: Path) -> list[str]:
         """Return the words to put before a command, so that it runs confined and supervised."""
@@ -115,13 +116,19 @@ class Workspace:
 
 @contextmanager
 def create(confined: bool, hidden: Iterable[Path] = ()) -> Iterator[Workspace]:
-    """Make a submission's folders, and delete them on the way out."""
+    """Make a submission's folders, and delete them on the way out.
+
+    ``parent`` stands for a student's folder, and gets a copy of the files in ``course.toml``.
+    """
     with tempfile.TemporaryDirectory(prefix="nb-", ignore_cleanup_errors=True) as name:
         root = Path(name).resolve()
         for folder in ("home/.matplotlib", "tmp", "parent", "library"):
             (root / folder).mkdir(parents=True)
         for file, content in _warm_up().items():
             (root / "home" / ".matplotlib" / file).write_bytes(content)
+        for file, original in own_course.files(material.root()).items():
+            (root / "parent" / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(original, root / "parent" / file)
         if confined:
             # Python must list a folder to import from it, and a clone's is private.
             (root / "library" / material.PACKAGE.name).symlink_to(material.PACKAGE)

@@ -1,4 +1,4 @@
-"""Sphinx's settings for the book. This file is copied beside the pages."""
+"""Sphinx's settings for the book. This file is copied beside the pages, with the title added."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ from docutils import nodes
 
 from lecturetools.publishing import MATHJAX_OPTIONS
 
-project = html_title = "Support vector machines"
 author = ""  # or else each page says "By Author name not set"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 

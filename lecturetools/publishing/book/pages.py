@@ -10,8 +10,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
 import lecturelib
-from lecturetools import material, publishing
+from lecturetools import material, own_course, publishing
 from lecturetools.ipynb import notebook_bytes, read_notebook
+from lecturetools.markdown import escape
 from lecturetools.publishing.book import links
 from lecturetools.publishing.frames import player
 from lecturetools.publishing.frames.collect import LIVE_FIGURE, recordings
@@ -36,8 +37,6 @@ MODULES = {
     "lecturelib.qp": "The solver",
 }
 FRONT = """\
-# Support vector machines
-
 A course in Jupyter notebooks, from the maximum margin between two classes to kernels, many classes
 and your own data. Each chapter writes its idea out in a few lines of NumPy and checks it against
 `lecturelib`, a small library that solves the quadratic programs with cvxopt.
@@ -82,7 +81,8 @@ def sources(course: Path, live: bool = False) -> dict[str, bytes]:
         "Reference": docs,
         "The library": api,
     }
-    front = FRONT + "".join(
+    title = own_course.settings(course).title
+    front = f"# {escape(title)}\n\n{FRONT}" + "".join(
         f"\n```{{toctree}}\n:caption: {caption}\n:maxdepth: 1\n\n" + "\n".join(names) + "\n```\n"
         for caption, names in parts.items()
         if names
@@ -95,7 +95,8 @@ def sources(course: Path, live: bool = False) -> dict[str, bytes]:
         **{name: notebook_bytes(_for_myst(notebook)) for name, notebook in notebooks.items()},
         # Sphinx publishes only those that a page shows.
         **{f"docs/images/{p.name}": p.read_bytes() for p in course.glob("docs/images/*.*")},
-        "conf.py": here.joinpath("conf.py").read_bytes(),
+        "conf.py": here.joinpath("conf.py").read_bytes()
+        + f"\nproject = html_title = {title!r}\n".encode(),
         **{f"_static/{name}": here.joinpath(name).read_bytes() for name in ("book.css", "book.js")},
         **{f"_static/{name}": player.asset(name).encode() for name in ("player.css", "player.js")},
         **frames,

@@ -61,7 +61,8 @@ def run(args: argparse.Namespace) -> None:
         [slides] = decks.values()
     else:
         words = numbers.replace("-", " to ").replace(",", ", ")
-        slides = lecture(decks, f"{'Main ideas of chapters' if args.core else 'Chapters'} {words}")
+        subtitle = f"{'Main ideas of chapters' if args.core else 'Chapters'} {words}"
+        slides = lecture(decks, material.title(), subtitle)
     page = _page(name, slides, scripts).encode("utf-8")
     write_atomically(out, _seal(page) + b"\n" + page)
     print(f"Wrote {out}. Open {out.resolve().as_uri()}")

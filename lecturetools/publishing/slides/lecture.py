@@ -1,5 +1,6 @@
 """Join the slides of several chapters into one lecture, with a title, an outline and a summary."""
 
+import html
 from dataclasses import replace
 
 from lecturetools.publishing.slides.cutting import Slide
@@ -8,7 +9,7 @@ _TAKE_AWAYS = "Take-aways"
 _NOT_IN_OUTLINE = ("title", "question", "answer")
 
 
-def lecture(chapters: dict[str, list[Slide]], subtitle: str) -> list[Slide]:
+def lecture(chapters: dict[str, list[Slide]], course: str, subtitle: str) -> list[Slide]:
     """Return one deck for the chapters, by name. Their take-aways move to its closing summary."""
     outline, body, summary = [], [], []
     for name, slides in chapters.items():
@@ -22,5 +23,5 @@ def lecture(chapters: dict[str, list[Slide]], subtitle: str) -> list[Slide]:
             for slide in slides
             if slide.heading == _TAKE_AWAYS
         ]
-    opening = Slide("Support vector machines", [f"<p>{subtitle}</p>"], "title")
+    opening = Slide(html.escape(course), [f"<p>{subtitle}</p>"], "title")
     return [opening, Slide("Outline", outline), *body, *summary]
