@@ -1,5 +1,7 @@
 """The book and the slides, and what they share."""
 
+import re
+import unicodedata
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,6 +12,16 @@ LIVE_HELP = "run the live figures, and put their recorded frames behind sliders"
 MATHJAX_PACKAGE = "sphinx-mathjax-offline"
 # The menu's accessibility tools are fetched on demand. Screen readers get MathML without them.
 MATHJAX_OPTIONS = {"enableMenu": False}
+
+
+def anchor(heading: str) -> str:
+    """Return the id that Sphinx gives a section of the book.
+
+    >>> anchor("Nyström features: which γ?")
+    'nystrom-features-which'
+    """
+    letters = unicodedata.normalize("NFKD", heading.lower()).encode("ascii", "ignore").decode()
+    return re.sub(r"^[-0-9]+|-$", "", re.sub(r"[^a-z0-9]+", "-", letters))
 
 
 def require(*modules: str) -> None:

@@ -238,6 +238,10 @@ def test_each_part_earns_its_share(run, check, change, status, credit, words):
     assert read_verdict([{"metadata": verdict._repr_mimebundle_()[1]}]) == verdict
 
 
+def test_the_verdict_names_the_mistake_of_every_part(run):
+    assert list(run(RIGHT, "a, f = 0.33, abs", PARTS).in_parts) == ["rounding", "wrong-value"]
+
+
 def test_a_partly_right_answer_is_told_which_part_failed(run):
     assert run(RIGHT, "f = abs", PARTS).hint.startswith("1 of 2 parts passed. Still to do: f.")
 

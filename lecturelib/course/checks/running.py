@@ -112,8 +112,12 @@ class Check:
         right = len(self._parts) - len(failed)
         first = next((verdict for verdict in failed if verdict.status == "failed"), failed[0])
         hints = list(dict.fromkeys(verdict.hint for verdict in failed))
+        named = {
+            each.mistake: each.hint for each in failed if each.status == "failed" and each.mistake
+        }
+        in_parts = named if len(named) > 1 else {}
         if not right:
-            return replace(first, hint="\n".join(hints))
+            return replace(first, hint="\n".join(hints), in_parts=in_parts)
         count = f"{right} of {len(self._parts)} parts passed. Still to do: {', '.join(names)}."
         return Verdict(
             "failed",
@@ -121,6 +125,7 @@ class Check:
             "\n".join([count, *hints]),
             first.hidden,
             right / len(self._parts),
+            in_parts,
         )
 
     def _explain(self, error: BaseException) -> Verdict:

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 FORMAT = 1
@@ -34,6 +34,8 @@ class Verdict:
         Whether the answer got through the visible part of the check and failed the hidden part.
     credit : float
         The share of the points that the answer earns, from 0 to 1. A pass always earns 1.
+    in_parts : dict
+        The hint for each mistake, by its name, if the parts of the answer have several.
     """
 
     status: str
@@ -41,6 +43,7 @@ class Verdict:
     hint: str = ""
     hidden: bool = False
     credit: float = 0.0
+    in_parts: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if self.status == "passed":
@@ -65,6 +68,8 @@ class Verdict:
         data = {"text/plain": f"{title} {self.hint}".strip(), "text/html": page}
         stored = {"format": FORMAT, **asdict(self)}
         stored[_MISTAKE] = stored.pop("mistake")
+        if not self.in_parts:
+            del stored["in_parts"]
         return data, {"lecturelib": stored}
 
 
@@ -80,5 +85,6 @@ def read_verdict(outputs: Iterable[Mapping[str, Any]]) -> Verdict | None:
         found = output.get("metadata", {}).get("lecturelib", {})
         if found.get("format") == FORMAT:
             mistake, credit = found[_MISTAKE], found.get("credit", 0.0)
-            return Verdict(found["status"], mistake, found["hint"], found["hidden"], credit)
+            parts = {name: str(hint) for name, hint in found.get("in_parts", {}).items()}
+            return Verdict(found["status"], mistake, found["hint"], found["hidden"], credit, parts)
     return None

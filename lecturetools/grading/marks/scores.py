@@ -1,6 +1,6 @@
 """Turn verdicts and the instructor's marks into points."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from lecturelib.course.homework import entries
@@ -27,7 +27,7 @@ class Score:
     exercise: Exercise
     points: float | None  # None until it has been marked, or run
     status: str
-    slip: str = ""  # the name of the mistake
+    mistake: str = ""  # the name of the first mistake
     hint: str = ""  # from the check, or the marker's comment
     cells: list[tuple[Cell, Result]] = field(default_factory=list)
     question: WrittenAnswer | None = None
@@ -35,6 +35,12 @@ class Score:
     override: Override | None = None
     earned: float | None = None  # the points that the override replaces
     attempt: Attempt | None = None  # at a question with the student's own numbers
+    in_parts: Mapping[str, str] = field(default_factory=dict)  # all, if parts have several
+
+    @property
+    def mistakes(self) -> Mapping[str, str]:
+        """The hint for each of its mistakes, by name."""
+        return self.in_parts or ({self.mistake: self.hint} if self.mistake else {})
 
     @property
     def verdict(self) -> str:
@@ -135,6 +141,12 @@ class Grade:
         return found
 
 
+def named(scores: Sequence[Score]) -> str:
+    """Name the exercises of these scores, as in "exercises 1, 3"."""
+    numbers = ", ".join(str(score.exercise.number) for score in scores)
+    return f"exercise{'s' * (len(scores) > 1)} {numbers}"
+
+
 def program(work: Work) -> list[Step]:
     """Return the steps that are run."""
     return [step for step in work.steps if step.cell.kind == "code"]
@@ -223,7 +235,7 @@ def _automatic(exercise: Exercise, check: Result, own: list[Result]) -> Score:
             return Score(exercise, 0, "not attempted")
     if trouble is None:
         points = round(check.credit * exercise.points, 2)
-        return Score(exercise, points, "failed", check.slip, check.hint)
+        return Score(exercise, points, "failed", check.mistake, check.hint, in_parts=check.in_parts)
     if trouble.fault:
         return Score(exercise, 0, "failed", trouble.fault, Status(trouble.fault).meaning)
     return Score(exercise, 0, "failed", "error", f"Your cell raised {trouble.error}")
@@ -238,7 +250,15 @@ def _own_numbers(exercise: Exercise, attempt: Attempt | None, fault: str) -> Sco
     points = exercise.points * entries.share_of(attempt.outcomes)
     status = entries.status_of(attempt.outcomes).replace("-", " ")
     mistake, hint = next(iter(attempt.mistakes), ("", ""))
-    return Score(exercise, round(points, 2), status, mistake, hint, attempt=attempt)
+    return Score(
+        exercise,
+        round(points, 2),
+        status,
+        mistake,
+        hint,
+        attempt=attempt,
+        in_parts=dict(attempt.mistakes),
+    )
 
 
 def _written(

@@ -19,7 +19,7 @@ from lecturetools.grading.marks.changes import Change
 from lecturetools.grading.marks.flags import Flag
 from lecturetools.grading.marks.mark_sheets import WrittenAnswer
 from lecturetools.grading.marks.scores import Grade, Score
-from lecturetools.grading.reports import markup, typeset
+from lecturetools.grading.reports import common_mistakes, markup, typeset
 from lecturetools.grading.status import Status
 from lecturetools.sheets import Exercise
 
@@ -44,9 +44,9 @@ class Tally:
         return sum(score.status == status for _, score in self.rows)
 
     @property
-    def slips(self) -> list[tuple[str, int]]:
+    def mistakes(self) -> list[tuple[str, int]]:
         """The mistakes, commonest first."""
-        return Counter(score.slip for _, score in self.rows if score.slip).most_common()
+        return Counter(name for _, score in self.rows for name in score.mistakes).most_common()
 
 
 def tallies(grades: Sequence[Grade]) -> dict[str, list[Tally]]:
@@ -74,8 +74,6 @@ def reports(
         by_student[grade.entry.student].append(grade)
     pages = _page_names(list(by_student))
     by_exercise = tallies(grades)
-    slips = Counter(score.slip for grade in grades for score in grade.scores if score.slip)
-    hints = {score.slip: score.hint for grade in grades for score in grade.scores}
     return {
         "grades.csv": _grades_table(grades, flags),
         "exercises.csv": _exercises_table(grades),
@@ -84,8 +82,7 @@ def reports(
             notes=notes,
             flags=flags,
             changes=changes,
-            slips=slips.most_common(10),
-            hints=hints,
+            commonest=common_mistakes.commonest(grades),
             grades=grades,
             tallies=by_exercise,
             links={student: quote(page) for student, page in pages.items()},
@@ -153,7 +150,7 @@ def _exercises_table(grades: Sequence[Grade]) -> bytes:
     return out_folder.table(
         ("student", "assignment", "exercise", "score", "max_score", "status", "slip"),
         (
-            (*who, s.exercise.id, s.points, s.exercise.points, s.status, s.slip)
+            (*who, s.exercise.id, s.points, s.exercise.points, s.status, s.mistake)
             for g in grades
             for who in [(g.entry.student, g.entry.assignment)]
             for s in g.scores

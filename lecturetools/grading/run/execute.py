@@ -31,11 +31,12 @@ class Result:
     fault: str = ""
     error: str = ""
     verdict: str = ""
-    slip: str = ""
+    mistake: str = ""
     hint: str = ""
     text: str = ""  # this and the pictures are for the marker, and never go to the student
     pictures: list[str] = field(default_factory=list)
     credit: float = 0  # the share of the points that a failed check still gives
+    in_parts: dict[str, str] = field(default_factory=dict)  # as in a `Verdict`
 
 
 async def execute(
@@ -110,10 +111,13 @@ def _result(step: Step, outcome: Outcome) -> Result:
         # A real verdict agrees with how the cell ended. Any other was displayed by the answer.
         if verdict is None or error != ("" if verdict.status == "passed" else "CheckFailed"):
             verdict = Verdict("failed", "unfinished", "Your code kept the check from finishing.")
-        slip, hint = str(verdict.mistake or ""), str(verdict.hint)
         credit = verdict.credit if isinstance(verdict.credit, float) else 0
         return Result(
-            verdict=str(verdict.status), slip=slip, hint=hint, credit=min(max(0, credit), 1)
+            verdict=str(verdict.status),
+            mistake=str(verdict.mistake or ""),
+            hint=str(verdict.hint),
+            credit=min(max(0, credit), 1),
+            in_parts=dict(verdict.in_parts),
         )
     if step.role != "added":
         return Result(error=error)

@@ -17,6 +17,7 @@ from lecturelib.questions.catalogue import entry
 from lecturelib.questions.player.data import listing, still_html
 from lecturelib.questions.player.notebook import shown_in
 from lecturetools import CourseError
+from lecturetools.publishing import anchor
 from lecturetools.publishing.practice.instances import Seed, record
 
 _FOLDER = "_static/questions"
@@ -105,10 +106,8 @@ class Practice:
         }
 
     def _link(self, instance: Mapping[str, Any]) -> str | None:
-        from docutils.nodes import make_id
-
         page = self._chapters.get(instance["chapter"])
-        return page and f"{page.removesuffix('.ipynb')}.html#{make_id(instance['section'])}"
+        return page and f"{page.removesuffix('.ipynb')}.html#{anchor(instance['section'])}"
 
 
 def _title(chapter: NotebookNode) -> str:

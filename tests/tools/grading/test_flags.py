@@ -1,4 +1,4 @@
-ESSAY = " ".join(f"Step {i} follows from the step before it." for i in range(9))
+ESSAY = " ".join(f"Step {i} follows from lemma {10 + i}." for i in range(9))
 
 
 def test_what_needs_a_look(term, paper):
@@ -10,7 +10,7 @@ def test_what_needs_a_look(term, paper):
             "helper/mine.py": b"",
             "blank/a.ipynb": paper(double=None, triple=None, why=None),
             "twin1/a.ipynb": paper(why=ESSAY),
-            "twin2/a.ipynb": paper(why=ESSAY.replace(". ", ".\n")),
+            "twin2/a.ipynb": paper(why=ESSAY.replace(". ", ".\n").replace("lemma 13", "result 13")),
             "essay/a.ipynb": paper(why=ESSAY, double=None),
             "copy/a.ipynb": term.solutions.read_bytes(),
             "short1/a.ipynb": paper(),
