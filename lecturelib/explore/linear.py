@@ -87,7 +87,7 @@ def slack(
             "½‖w‖²": svm.coef_ @ svm.coef_ / 2,
             "C_mean × mean ξ": C_mean * svm.slack_.mean(),
             "objective": svm.objective_,
-            "training mistakes": np.sum(svm.predict(X) != y),
+            "training mistakes": np.sum(svm.slack_ >= 1),
         }
         frame.words += out_of_sight(frame, svm)
 

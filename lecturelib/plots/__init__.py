@@ -31,10 +31,11 @@ from lecturelib.plots.decisions import confusion, score_strips, tradeoffs
 from lecturelib.plots.duality import highlighted_rows, kkt_conditions, lagrangian_bounds
 from lecturelib.plots.grids import heatmap, images
 from lecturelib.plots.labelled_graphs import draw_graph, refinement
+from lecturelib.plots.lagrange import multipliers, multipliers_on_hinge, weighted_sum
 from lecturelib.plots.layers import Line
 from lecturelib.plots.lifting import lift, surfaces
 from lecturelib.plots.line_charts import curves
-from lecturelib.plots.margin import candidate_lines, distance_to_line, weight_plane
+from lecturelib.plots.margin import boundaries, candidate_lines, distance_to_line, weight_plane
 from lecturelib.plots.multiclass import (
     ambiguous_regions,
     binary_classifiers,
@@ -63,6 +64,7 @@ __all__ = [
     "ambiguous_regions",
     "bars",
     "binary_classifiers",
+    "boundaries",
     "candidate_lines",
     "centres",
     "class_counts",
@@ -88,6 +90,8 @@ __all__ = [
     "lagrangian_bounds",
     "layers",
     "lift",
+    "multipliers",
+    "multipliers_on_hinge",
     "named_slacks",
     "objective_contours",
     "panels",
@@ -109,4 +113,5 @@ __all__ = [
     "trellis",
     "tube",
     "weight_plane",
+    "weighted_sum",
 ]

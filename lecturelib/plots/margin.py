@@ -1,6 +1,6 @@
 """The geometry of the margin: candidate lines, distance to a line, and the plane of weights."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -38,10 +38,38 @@ def candidate_lines(
     style.legend(ax)
 
 
+def boundaries(
+    X: ArrayLike,
+    y: ArrayLike,
+    models: Sequence[Any],
+    *,
+    title: str | None = None,
+    names: Sequence[str] | None = None,
+    ax: Axes | None = None,
+) -> None:
+    """Draw the decision boundaries of many fitted binary models as thin lines over the points.
+
+    Examples
+    --------
+    >>> from lecturelib import HardSVM, datasets
+    >>> models = [HardSVM().fit(*datasets.blobs(6, seed=seed)) for seed in range(3)]
+    >>> boundaries(*datasets.blobs(), models)
+    """
+    X, y, ax = plane.prepare(X, y, title, names, None, ax)
+    across, up, nodes = layers.grid(ax, 60)
+    look: dict[str, Any] = {"color": style.INK, "linewidth": 0.7, "alpha": 0.45}
+    for model in models:
+        f = model.decision_function(layers.as_fitted(model, nodes))
+        layers.where_zero(ax, across, up, f.reshape(across.shape), **look)
+    ax.plot([], [], label="decision boundary", **look)
+    layers.points(ax, X, y)
+    style.legend(ax)
+
+
 def distance_to_line(
     x: ArrayLike, line: Line, *, title: str | None = None, ax: Axes | None = None
 ) -> None:
-    """Draw a point x, its projection p on the line, and the normal w, to show x = p + r w/‖w‖.
+    """Draw a point x, its projection x′ on the line, and the normal w: x = x′ + r w/‖w‖.
 
     Examples
     --------
@@ -66,7 +94,7 @@ def distance_to_line(
     layers.arrow(ax, tail, tail + w, linewidth=1.5, mutation_scale=16)
     for place, words, color in [
         (x + 0.11 * up, "$x$", style.INK),
-        (foot - 0.11 * up, "$p$", style.INK),
+        (foot - 0.11 * up, "$x'$", style.INK),
         ((x + foot) / 2 - 0.09 * along, "$r$", style.ACCENT),
         (tail + w / 2 - 0.11 * along, "$w$", style.INK),
         (plus, "$f > 0$", style.MUTED),

@@ -121,25 +121,25 @@ def gradient_weights(
     X: ArrayLike,
     y: ArrayLike,
     line: Line,
-    pull: ArrayLike,
+    shares: ArrayLike,
     *,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> None:
-    """Draw a linear classifier, and a disc about each point with area in proportion to pᵢ.
+    """Draw a linear classifier, and a disc about each point with area in proportion to αᵢ.
 
-    ``pull`` holds the gradient weights pᵢ = −ℓ′(zᵢ), where ℓ is the loss.
+    ``shares`` holds each Lagrange multiplier divided by C. This is αᵢ/C = −ℓ′(zᵢ) for a loss ℓ.
 
     Examples
     --------
     >>> gradient_weights([[0, 0], [2, 2]], [-1, 1], Line([0.5, 0.5], -1), [1, 0.25])
     """
     X, y, ax = plane.prepare(X, y, title, None, None, ax)
-    pull = np.asarray(pull, dtype=float)
-    if pull.shape != y.shape or not np.all(pull >= 0):
-        raise ValueError(f"Give one gradient weight, 0 or more, for each of the {len(y)} points.")
+    shares = np.asarray(shares, dtype=float)
+    if shares.shape != y.shape or not np.all(shares >= 0):
+        raise ValueError(f"Give one value of α/C, 0 or more, for each of the {len(y)} points.")
     ax.scatter(
-        X[:, 0], X[:, 1], s=260 * pull, color=style.ACCENT, alpha=0.35, linewidths=0, zorder=2
+        X[:, 0], X[:, 1], s=260 * shares, color=style.ACCENT, alpha=0.35, linewidths=0, zorder=2
     )
-    ax.scatter([], [], s=260, color=style.ACCENT, alpha=0.35, linewidths=0, label="$p = 1$")
+    ax.scatter([], [], s=260, color=style.ACCENT, alpha=0.35, linewidths=0, label="α = C")
     plane.decision_boundary(X, y, line, ax=ax)

@@ -1,7 +1,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 
-from lecturelib import plots
+from lecturelib import HardSVM, datasets, plots
 
 
 def test_the_segment_ends_at_the_foot_of_the_perpendicular():
@@ -22,3 +22,11 @@ def test_the_shaded_weights_are_those_that_meet_every_constraint():
     (region,) = plt.gca().collections[0].get_paths()
     inside = region.contains_points([(1.1, 1.1), (0.9, 1.1), (1.1, 0.9)])
     assert inside.tolist() == [True, False, False]
+
+
+def test_each_model_gets_its_own_decision_boundary():
+    models = [HardSVM().fit(*datasets.blobs(6, seed=seed)) for seed in range(3)]
+    plots.boundaries(*datasets.blobs(), models)
+    for model, drawn in zip(models, plt.gca().collections, strict=True):
+        f = model.decision_function(np.vstack(drawn.get_segments()))
+        np.testing.assert_allclose(f, 0, atol=1e-9)

@@ -43,7 +43,7 @@ def test_a_constant_function_still_shows_its_path():
     np.testing.assert_array_equal(plt.gca().lines[0].get_xydata(), path)
 
 
-def test_the_area_of_a_disc_is_its_gradient_weight_on_the_scale_of_the_legend():
+def test_the_area_of_a_disc_is_its_multiplier_on_the_scale_of_the_legend():
     plots.gradient_weights(
         [[0, 0], [2, 2], [3, 3]], [-1, 1, 1], plots.Line([1, 0], -1), [2, 0.5, 0]
     )
@@ -52,6 +52,6 @@ def test_the_area_of_a_disc_is_its_gradient_weight_on_the_scale_of_the_legend():
 
 
 @pytest.mark.parametrize("p", [[1], [1, -1], [1, np.nan]])
-def test_bad_gradient_weights_are_refused(p):
-    with pytest.raises(ValueError, match="one gradient weight, 0 or more"):
+def test_bad_multipliers_are_refused(p):
+    with pytest.raises(ValueError, match="one value of α/C, 0 or more"):
         plots.gradient_weights([[0, 0], [2, 2]], [-1, 1], plots.Line([1, 0], -1), p)
