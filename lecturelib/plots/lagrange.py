@@ -31,10 +31,13 @@ def multipliers(
     X, y, ax = plane.prepare(X, y, title, None, limits, ax)
     alpha = _multipliers_of(svm, X)
     plane.decision_boundary(X, y, svm, slack=bool(np.any(svm.slack_ > 1e-6)), ax=ax)
-    box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0, "alpha": 0.85}
+    box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0}
     for i, x in enumerate(X):
         words = f"point {i + 1}\nα = {_short(alpha[i])}"
-        ax.annotate(words, x, (0, -13), ha="center", va="top", bbox=box, **_WORDS)
+        if y[i] == svm.classes_[1]:
+            ax.annotate(words, x, (9, 9), ha="left", va="bottom", bbox=box, **_WORDS)
+        else:
+            ax.annotate(words, x, (-3, -17), ha="center", va="top", bbox=box, **_WORDS)
 
 
 def weighted_sum(
@@ -84,7 +87,7 @@ def multipliers_on_hinge(
     alpha, y = _multipliers_of(svm, np.asarray(X)), np.asarray(y)
     z = (np.where(y == svm.classes_[1], 1, -1) * svm.decision_function(X)).round(6)
     places = np.column_stack([z, np.maximum(0, 1 - z)])
-    left, right = min(z.min(), 0.5) - 0.5, max(z.max(), 1) + 0.6
+    left, right = min(z.min(), 0.5) - 0.5, max(z.max(), 1) + 0.9
     ax = style.axes(ax, size=(8.6, 3.6))
     style.frame(ax, places, ((left, right), (-0.5, 1.1 - left)))
     ax.plot([left, 1, right], [1 - left, 0, 0], color=style.INK, lw=1.7, label="hinge loss")
@@ -93,9 +96,10 @@ def multipliers_on_hinge(
     for place in np.unique(places, axis=0):
         rows = np.flatnonzero(z == place[0])
         words = "\n".join(f"point {i + 1}: α = {_short(alpha[i])}" for i in rows)
-        shift, up = ((0, -13), "top") if place[0] == 1 else ((40 * (place[0] < 1), 10), "bottom")
-        across = "left" if 1 < place[0] < z.max() else "center"
-        ax.annotate(words, place, shift, ha=across, va=up, **_WORDS)
+        if place[0] == 1:
+            ax.annotate(words, place, (0, -13), ha="center", va="top", **_WORDS)
+        else:
+            ax.annotate(words, place, (3, 9), ha="left", va="bottom", **_WORDS)
     style.label(ax, title, ("agreement $z$", "loss"))
     style.legend(ax)
 

@@ -283,7 +283,13 @@ def mistakes_from_slacks(r: Random) -> Question:
     )
 
 
-@question("Reading a soft-margin SVM", chapter=2, section="Slack variables", minutes=3, points=3)
+@question(
+    "Reading a soft-margin SVM",
+    chapter=2,
+    section="C is an upper bound on the multipliers",
+    minutes=3,
+    points=3,
+)
 def kinds_of_point(r: Random) -> Question:
     inside, wrong = r.choice([(1, 1), (1, 2), (2, 1), (2, 2)])
     data, f, C = overlapping(r, inside, wrong, 7 - inside - wrong)
@@ -341,7 +347,7 @@ def kinds_of_point(r: Random) -> Question:
 @question(
     "A soft-margin SVM by hand",
     chapter=2,
-    section="The effect of the regularisation parameter",
+    section="C is an upper bound on the multipliers",
     minutes=5,
     points=3,
 )

@@ -128,7 +128,13 @@ def hinge_objective(r: Random) -> Question:
     )
 
 
-@question("The minimum, with one feature", chapter=3, section=LAMBDA_FORM, minutes=5, points=4)
+@question(
+    "The minimum, with one feature",
+    chapter=3,
+    section="Finding the minimum on paper",
+    minutes=5,
+    points=4,
+)
 def minimum_in_one_dimension(r: Random) -> Question:
     products = [*r.sample([1, 2, 3, 4], 2), r.choice([-2, -1, 1, 2, 3, 4])]
     x, y, products = _with_products(r, products)

@@ -36,7 +36,7 @@ def only_on_the_margin(r: Random) -> Claim:
     with_slack = data.without(*data.active(f)).points
     return Claim(
         f"{_SVM} Each of its support vectors must lie on a margin boundary.",
-        "The soft-margin SVM",
+        "C is an upper bound on the multipliers",
         "False, because every point with positive slack is also a support vector.",
         {
             "False, because with a soft margin every point is always a support vector.": "What is "
@@ -207,7 +207,7 @@ def outlier_has_a_capped_multiplier(r: Random) -> Claim:
     return Claim(
         f"{_SVM} A misclassified point far from the decision boundary has the same multiplier as a "
         "misclassified point close to it.",
-        "The soft-margin SVM",
+        "C is an upper bound on the multipliers",
         "True, because every point with positive slack has the multiplier $C$.",
         {
             "True, because every misclassified point has the multiplier 0.": "A point with the "
