@@ -56,6 +56,7 @@ from lecturelib.plots.style import panels
 from lecturelib.plots.survey import class_counts, distance_shares, feature_strips, intervals
 from lecturelib.plots.text import print_table, print_values
 from lecturelib.plots.trajectories import alignment, tracks
+from lecturelib.plots.votes import pairwise_votes
 
 __all__ = [
     "Line",
@@ -94,6 +95,7 @@ __all__ = [
     "multipliers_on_hinge",
     "named_slacks",
     "objective_contours",
+    "pairwise_votes",
     "panels",
     "points",
     "print_table",

@@ -50,7 +50,9 @@ def curves(
     for name, values in series.items():
         if np.shape(values) != x.shape:
             raise ValueError(f"{name!r} has {np.size(values)} values for {x.size} values of x.")
-    ax = style.axes(ax, size=(6.6, 3.9))
+    # Curves that cross a vertical line often leave no free place for a legend among them.
+    beside = ax is None and bool(marks)
+    ax = style.axes(ax, size=(8.2 if beside else 6.6, 3.9))
     marker = "o" if len(x) <= _FEW else ""
     for (name, values), color, dash in zip(series.items(), cycle(style.SERIES), cycle(_DASHES)):
         ax.plot(x, values, dash, color=color, linewidth=1.9, marker=marker, ms=3.5, label=name)
@@ -71,7 +73,9 @@ def curves(
     ax.grid(color=style.tint(style.RULE, 0.45), linewidth=0.7)
     ax.set_axisbelow(True)
     style.label(ax, title, (xlabel, ylabel))
-    if len(series) + len(rules) > 1:
+    if beside:
+        style.legend(ax)
+    elif len(series) + len(rules) > 1:
         ax.legend(fontsize=9.5, labelcolor=style.INK, edgecolor="none", framealpha=0.9)
     else:
         for line in ax.lines:  # the axis names a lone curve; keep it out of a shared legend

@@ -10,6 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
 from lecturelib.plots import layers, plane, style
 
@@ -91,7 +92,8 @@ def class_vectors(
 ) -> None:
     """Draw the rows of W as arrows, over the regions in which each has the largest ⟨w, x⟩.
 
-    The arrows share one scale, chosen to fit. The other arguments are as in `points`.
+    The arrows share one scale, at which they stop short of the points. If that makes them small,
+    give ``limits`` near the origin. The other arguments are as in `points`.
 
     Examples
     --------
@@ -100,10 +102,9 @@ def class_vectors(
     W, classes = np.asarray(W, dtype=float), np.unique(y)
     if W.shape != (len(classes), 2):
         raise ValueError(f"W has shape {W.shape}. Give a row of 2 weights for each class in y.")
-    reach = np.median(np.hypot(*plane.check(X, y)[0].T))
     # Narrow regions have no room beside an arrow, so it is shorter and is named beyond its tip.
     narrow = len(classes) > 4
-    arrows = W * (0.4 if narrow else 0.65) * reach / (np.hypot(*W.T).max() or 1)
+    arrows = _clear_of_points(W, plane.check(X, y)[0], longest=0.4 if narrow else 0.65)
     if limits is None:
         ax = style.axes(ax)
         style.frame(ax, np.vstack([X, 1.1 * arrows, [0, 0]]))
@@ -203,6 +204,19 @@ def picked_by_signs(model: Any, X: np.ndarray) -> np.ndarray:
         return model.class_scores(X) > 0
     votes = model.votes(X)
     return votes == votes.max(axis=1, keepdims=True)
+
+
+def _clear_of_points(W: np.ndarray, X: np.ndarray, longest: float) -> np.ndarray:
+    """A multiple of W that touches no point. ``longest`` limits it, in median lengths of a point.
+
+    Points very near the origin cannot be avoided, so the arrows keep a fifth of that limit.
+    """
+    reach = np.median(np.hypot(*X.T))
+    full = W * longest * reach / (np.hypot(*W.T).max() or 1)
+    shares = np.linspace(0.2, 1, 41)
+    gaps = np.array([cdist(share * full, X).min() for share in shares])
+    clear = np.logical_and.accumulate(gaps > 0.06 * reach)
+    return full * shares[clear].max(initial=shares[0])
 
 
 def _colors(model: Any, sides: tuple[Any, Any], rest: str = style.MUTED) -> list[str]:

@@ -53,6 +53,48 @@ def test_every_class_vector_is_named():
     assert {f"$w_{{{c}}}$" for c in range(8)} <= {text.get_text() for text in plt.gca().texts}
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_class_vectors_keep_their_proportions_and_stop_short_of_the_points(seed):
+    X, y = datasets.fan(seed=seed)
+    W = MulticlassSVM(lam=0.01).fit(X, y).coef_
+    plots.class_vectors(X, y, W)
+    tips = np.array([text.xy for text in plt.gca().texts if not text.get_text()])
+    np.testing.assert_allclose(tips / np.linalg.norm(tips), W / np.linalg.norm(W))
+    shafts = np.vstack([share * tips for share in np.linspace(0, 1, 50)])
+    assert np.linalg.norm(shafts[:, None] - X, axis=2).min() > 0.2
+
+
+def test_each_side_of_a_pairwise_boundary_names_the_class_that_wins_there():
+    X, y = datasets.pinwheel()
+    model = AllPairs(SoftSVM(lam=0.01)).fit(X, y)
+    plots.pairwise_votes(X, y, model, [0.5, -0.2])
+    labels = plt.gcf().axes[0].texts
+    assert len(labels) == 6
+    for i, text in enumerate(labels):
+        place = np.add(text.xy, 0.01 * np.array(text.xyann))
+        second_wins = int(model.estimators_[i // 2].decision_function([place])[0] > 0)
+        assert text.get_text() == f"{model.pairs_[i // 2][second_wins]} wins"
+
+
+@pytest.mark.parametrize(
+    ("x", "wins"), [([0.5, -0.2], {(0, 1), (1, 2), (2, 0)}), ([4, 2], {(0, 1), (0, 2), (2, 1)})]
+)
+def test_the_arrow_of_a_vote_goes_from_the_winner_to_the_loser(x, wins):
+    X, y = datasets.pinwheel()
+    plots.pairwise_votes(X, y, AllPairs(SoftSVM(lam=0.01)).fit(X, y), x)
+    graph = plt.gcf().axes[1]
+    nodes = [tuple(line.get_xydata()[0]) for line in graph.lines]
+    arrows = [text for text in graph.texts if not text.get_text()]
+    assert {(nodes.index(arrow.xyann), nodes.index(arrow.xy)) for arrow in arrows} == wins
+
+
+def test_the_legend_of_curves_does_not_cover_a_mark():
+    plots.curves([0, 1], {"up": [0, 1], "down": [1, 0]}, xlabel="", ylabel="", marks={"tie": 0.5})
+    ax = plt.gca()
+    ax.figure.canvas.draw()
+    assert not ax.get_legend().get_window_extent().overlaps(ax.get_window_extent())
+
+
 def test_the_loss_bar_is_as_long_as_the_hinge():
     cost, scores = [[0, 3, 1], [1, 0, 1], [2, 0.5, 0]], [1.0, 2.0, 2.5]
     plots.score_bars({"case": scores}, actual=1, cost=cost)
@@ -64,5 +106,7 @@ def test_the_wrong_kind_of_model_is_named():
     X, y = datasets.fan()
     with pytest.raises(ValueError, match="fitted OneVsAll or AllPairs"):
         plots.binary_classifiers(X, y, OneVsAll(SoftSVM()))
+    with pytest.raises(ValueError, match="three classes"):
+        plots.pairwise_votes(X, y, OneVsAll(SoftSVM()).fit(X, y), [0, 0])
     with pytest.raises(ValueError, match="each class"):
         plots.class_vectors(X, y, np.eye(2))

@@ -73,8 +73,8 @@ def statements(rng):
         "bound": {
             "0": s[p] - s[0] >= 0,
             "1": s[p] - s[0] >= 1,
-            r"therefore at least $\Delta(p, y)$": terms[p] >= cost[p, 0] - 1e-9,
-            r"therefore at least $\Delta(y, p)$": terms[p] >= cost[0, p] - 1e-9,
+            r"therefore at least $\Delta(h(x), y)$": terms[p] >= cost[p, 0] - 1e-9,
+            r"therefore at least $\Delta(y, h(x))$": terms[p] >= cost[0, p] - 1e-9,
             "greater than or equal to": loss >= terms[p],
             "equal to": loss == terms[p],
             "those same points": loss >= cost[p, 0] - 1e-9,

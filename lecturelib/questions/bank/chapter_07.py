@@ -285,20 +285,21 @@ def size_of_multiclass_qp(r: Random) -> Question:
 # Each step's entry holds its text, the right words, the wrong words, and why they are wrong.
 _DERIVATIONS = {
     "bound": (
-        "compare the loss with the cost. Here $p$ is the predicted class",
+        "compare the loss with the cost. Here $h(x)$ is the predicted class",
         "An upper bound on the cost",
         [
             (
-                r"By the rule for predicting, $s(p) - s(y) \ge {0}$.",
+                r"By the rule for predicting, $s(h(x)) - s(y) \ge {0}$.",
                 "0",
                 "1",
                 "The highest score can be as close to the score of the actual class as we like.",
             ),
             (
-                "The term of the loss for $y' = p$ is {1}.",
-                r"therefore at least $\Delta(p, y)$",
-                r"therefore at least $\Delta(y, p)$",
-                r"That term is $\Delta(p, y) + s(p) - s(y)$, and $\Delta$ need not be symmetric.",
+                "The term of the loss for $y' = h(x)$ is {1}.",
+                r"therefore at least $\Delta(h(x), y)$",
+                r"therefore at least $\Delta(y, h(x))$",
+                r"That term is $\Delta(h(x), y) + s(h(x)) - s(y)$, and $\Delta$ need not be "
+                "symmetric.",
             ),
             (
                 r"The loss $\ell$ is {2} this term.",

@@ -201,8 +201,8 @@ def scaling_removes_the_loss(r: Random) -> Claim:
             r"$\Delta$ depend on $w$?",
         },
         r"""Let $g \gt 0$ be the smallest lead of an actual class over another class, among all the
-        training points. Let $D$ be the largest cost. Multiplying $w$ by $D / g$ makes every lead at
-        least $D$. Then no term of any loss is positive, so every loss is 0. The SVM need not choose
+        training points. Let $m$ be the largest cost. Multiplying $w$ by $m / g$ makes every lead at
+        least $m$. Then no term of any loss is positive, so every loss is 0. The SVM need not choose
         this vector, because its regulariser can be large.""",
     )
 
