@@ -114,7 +114,7 @@ def class_vectors(
     for (label, (color, _)), tip in zip(style.class_styles(classes).items(), arrows, strict=True):
         layers.arrow(ax, (0, 0), tip, zorder=2, color=color, linewidth=2, shrinkB=0)
         name = f"$w_{{{label}}}$" if isinstance(label, int) else style.literal(label)
-        away = 8 * tip if narrow else 12 * tip[::-1] * [1, -1]
+        away = 8 * tip if narrow else 11 * _roomier_side(tip, arrows)
         offset = tuple(away / (np.hypot(*tip) or 1))
         text = ax.annotate(name, tuple(tip), offset, textcoords="offset points")
         text.set(ha="center", va="center", color=style.INK, zorder=5)
@@ -217,6 +217,13 @@ def _clear_of_points(W: np.ndarray, X: np.ndarray, longest: float) -> np.ndarray
     gaps = np.array([cdist(share * full, X).min() for share in shares])
     clear = np.logical_and.accumulate(gaps > 0.06 * reach)
     return full * shares[clear].max(initial=shares[0])
+
+
+def _roomier_side(tip: np.ndarray, arrows: np.ndarray) -> np.ndarray:
+    """The tip turned by a right angle, to the side where the other classes score less."""
+    turned = tip[::-1] * [1, -1]
+    others = arrows[np.any(arrows != tip, axis=1)]
+    return min(turned, -turned, key=lambda side: (others @ (tip + side / 2)).max(initial=-np.inf))
 
 
 def _colors(model: Any, sides: tuple[Any, Any], rest: str = style.MUTED) -> list[str]:

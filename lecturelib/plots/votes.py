@@ -12,11 +12,18 @@ _CORNERS = np.array([[0, 1], [-0.87, -0.5], [0.87, -0.5]])
 
 
 def pairwise_votes(
-    X: ArrayLike, y: ArrayLike, model: Any, x: ArrayLike, *, title: str | None = None
+    X: ArrayLike,
+    y: ArrayLike,
+    model: Any,
+    x: ArrayLike,
+    *,
+    title: str | None = None,
+    limits: style.Limits | None = None,
 ) -> None:
     """Draw who wins on each side of each pairwise boundary, and the votes at the point x.
 
-    ``model`` is a fitted `AllPairs` of linear SVMs, for three classes.
+    ``model`` is a fitted `AllPairs` of linear SVMs, for three classes. The winners are
+    written near x, so ``limits`` that enlarge that place make them easier to read.
 
     Examples
     --------
@@ -28,9 +35,9 @@ def pairwise_votes(
     if len(pairs) != 3 or not all(hasattr(svm, "coef_") for svm in model.estimators_):
         raise ValueError(f"Got {model!r}. Give AllPairs of linear SVMs, fitted to three classes.")
     x = np.asarray(x, dtype=float)
-    left, right = style.panels(2, title, size=(4.6, 3.9))
+    left, right = style.panels(2, title, size=(4.7, 4.3))
     left.plot(*x, "*", color=style.INK, markersize=11, label="new point", zorder=4)
-    style.frame(left, X)
+    style.frame(left, X, limits)
     multiclass.ambiguous_regions(X, y, model, title="who wins on each side of a line", ax=left)
     wins = []
     for (negative, positive), svm in zip(pairs, model.estimators_, strict=True):
