@@ -19,7 +19,7 @@ def run(chapter, *fragments):
 
 
 def test_the_pinwheel_at_the_ends_of_the_slider():
-    live = run(SIX, "datasets.pinwheel()", "explore.greedy(")["live"]
+    live = run(SIX, "def pairwise_scores(", "datasets.pinwheel()", "explore.greedy(")["live"]
     live.set(lam=10)
     assert live.numbers["ambiguous fraction of the area"] == 1
     assert live.numbers["training mistakes"] == 60 - 48
