@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 import sys
 from collections import Counter
 from typing import Any
@@ -22,6 +23,8 @@ from lecturetools.sheets.pool import Pool
 # With three questions, two of 200 students then share a homework in at most 1 class of 400.
 SIZE = 1000
 SIZE_WITH_FIGURES = 200  # since each figure takes a tenth of a second to draw
+MOST_BYTES = 1_000_000  # of a sheet, for one question. Only figures with many curves come near it
+_SAMPLE = 10  # instances, from which the size of the pool is estimated
 _ENOUGH = 20  # instances, with which a pool does without those of the book
 _MOST_DENOMINATORS = 10**7  # in sum. A check at home tries one fraction for every 50
 
@@ -38,7 +41,10 @@ def draw_pool(name: str, seed: str) -> tuple[Pool, int]:
     # If only a few claims have fresh numbers, the whole class must not get just those.
     if len(new) >= _ENOUGH and 2 * len({q.topic for q in new}) >= len({q.topic for q in drawn}):
         drawn = new
-    return pool_of(drawn, seed), len(drawn) - len(new)
+    if len(drawn) > _ENOUGH and any(q.figure for q in drawn):
+        fitting = _SAMPLE * MOST_BYTES // len(pool_of(drawn[:_SAMPLE], seed).packed)
+        drawn = drawn[: max(fitting, _ENOUGH)]
+    return pool_of(drawn, seed), sum(appearance(q) in public for q in drawn)
 
 
 def pool_of(drawn: list[Question], seed: str) -> Pool:
@@ -87,7 +93,8 @@ def _svg(figure: Figure) -> str:
     text = io.StringIO()
     with matplotlib.rc_context({"svg.hashsalt": "", "svg.fonttype": "path"}):  # no random ids
         figure.drawn().savefig(text, format="svg", metadata={"Date": None})
-    return text.getvalue()
+    # A hundredth of a point is enough for the coordinates of a path.
+    return re.sub(r' d="[^"]*"', lambda d: re.sub(r"(\.\d\d)\d+", r"\1", d[0]), text.getvalue())
 
 
 def _key(q: Question) -> dict[str, Any]:

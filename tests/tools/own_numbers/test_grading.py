@@ -57,7 +57,7 @@ def test_ids_are_flagged_and_change_no_score(hw):
     assert "--gradebook does" not in hw.grade(None, "--gradebook", "book.csv")
     hw.grade()  # the folder remembers the class
     flags = {name[:4]: kinds for name, kinds in hw.column("needs_a_look").items()}
-    assert {name: kinds.replace("identical; ", "") for name, kinds in flags.items()} == {
+    assert flags == {
         "ngal": "shared ID",
         "óbób": "",
         "cycy": "wrong ID; shared ID",

@@ -108,6 +108,14 @@ def test_a_pool_leaves_out_the_books_instances_unless_it_has_too_few_others(real
     assert "find 5 of its 5 in the book" in printed and "100.0% in a class of 50" in printed
 
 
+def test_a_pool_of_large_figures_is_cut_to_fit(real_hw, monkeypatch):
+    r = random.Random(0)
+    monkeypatch.setattr(drawing, "_svg", lambda figure: r.randbytes(20_000).hex())
+    monkeypatch.setattr(drawing, "SIZE_WITH_FIGURES", 60)
+    pool, _ = drawing.draw_pool("hard_margin_by_hand", "seed")
+    assert 0.9 < len(pool.packed) / drawing.MOST_BYTES < 1.05
+
+
 def test_assigning_again_draws_nothing_again_whatever_becomes_of_the_bank(real_hw, monkeypatch):
     copy = real_hw.folder / "exercises/hw.ipynb"
     before = copy.read_bytes()
