@@ -8,7 +8,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from xml.etree.ElementTree import Element
+from xml.dom.minidom import Element
 
 from lecturelib.questions import Choice, Number, Question
 from lecturelib.questions.notation import tex
@@ -53,7 +53,7 @@ def write(title: str, groups: Sequence[Sequence[Question]]) -> bytes:
         pick = element("selection", element("selection_number", "1"), points)
         items = (_item(q, f"{ident}_{i}", pictures) for i, q in enumerate(group, 1))
         name = text.group_name(number, first)
-        root.append(
+        root.appendChild(
             element("section", element("selection_ordering", pick), *items, ident=ident, title=name)
         )
     assessment = element("assessment", root, ident=quiz, title=title)

@@ -1,20 +1,21 @@
 """Build XML from nested calls, so that a writer's code has the shape of its file."""
 
-from xml.etree.ElementTree import Element, indent, tostring
+from xml.dom.minidom import CDATASection, Document, Element
+
+_FACTORY = Document()
+cdata = _FACTORY.createCDATASection
 
 
-def element(tag: str, /, *content: Element | str, **attributes: str) -> Element:
+def element(tag: str, /, *content: Element | CDATASection | str, **attributes: str) -> Element:
     """An element that holds either a text or other elements."""
-    made = Element(tag, attributes)
+    made = _FACTORY.createElement(tag)
+    for name, value in attributes.items():
+        made.setAttribute(name, value)
     for item in content:
-        if isinstance(item, str):
-            made.text = item
-        else:
-            made.append(item)
+        made.appendChild(_FACTORY.createTextNode(item) if isinstance(item, str) else item)
     return made
 
 
 def document(root: Element) -> bytes:
     """The bytes of a file with this root."""
-    indent(root, " ")
-    return tostring(root, "utf-8", xml_declaration=True)
+    return b'<?xml version="1.0" encoding="UTF-8"?>\n' + root.toprettyxml(" ", encoding="utf-8")

@@ -3,27 +3,27 @@
 import base64
 from collections.abc import Sequence
 from fractions import Fraction
-from xml.etree.ElementTree import Element
+from xml.dom.minidom import Element
 
 from lecturelib.questions import Choices, Figure, Number, Question
 from lecturelib.questions.notation import listed
 from lecturelib.questions.parts import Part
 from lecturetools.assessment.quiz import plain_maths, text, typed
-from lecturetools.assessment.quiz.elements import document, element
+from lecturetools.assessment.quiz.elements import cdata, document, element
 
 _LONGEST_NUMBER = 16  # characters
 
 
 def write(title: str, groups: Sequence[Sequence[Question]]) -> bytes:
     """Return the file to import into a course's question bank."""
-    quiz = element("quiz")
+    quiz = []
     for number, group in enumerate(groups, 1):
         names = "top", title, text.group_name(number, group[0])
         path = "/".join(name.replace("/", "//") for name in names)
         category = element("category", element("text", f"$course$/{path}"))
         quiz.append(element("question", category, type="category"))
         quiz.extend(_cloze(q, f"{q.title}, variant {i}") for i, q in enumerate(group, 1))
-    return document(quiz)
+    return document(element("quiz", *quiz))
 
 
 def _cloze(q: Question, name: str) -> Element:
@@ -31,8 +31,9 @@ def _cloze(q: Question, name: str) -> Element:
     parts = (_part(part, weight) for part in q.parts.values())
     image, files = _figure(q.figure)
     solution_image, solution_files = _figure(q.solution_figure)
-    asked = element("text", text.question(q, image, parts))
-    solution = element("text", text.solution(q) + solution_image)
+    # Outside CDATA, Moodle drops a space that stands between two escaped characters.
+    asked = element("text", cdata(text.question(q, image, parts)))
+    solution = element("text", cdata(text.solution(q) + solution_image))
     return element(
         "question",
         element("name", element("text", name)),

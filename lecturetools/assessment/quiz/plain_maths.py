@@ -27,7 +27,8 @@ def inline(markdown: str) -> str:
     >>> print(inline(r"Use $\xi_i \le \frac{1 - z}{2}$."))
     Use ξ<sub>i</sub> ≤ (1−z)/2.
     """
-    return re.sub("<math.*?</math>", _formula, typeset.html(markdown, inline=True))
+    html = re.sub("</?span[^>]*>", "", typeset.html(markdown, inline=True))
+    return re.sub("<math.*?</math>", _formula, html)
 
 
 def _formula(match: re.Match[str]) -> str:

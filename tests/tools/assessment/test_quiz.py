@@ -141,6 +141,7 @@ def test_each_question_is_a_group_of_variants_with_their_figures(quiz, capsys):
     content = (folder / "moodle.xml").read_bytes()
     assert b"$course$/top/week &lt;1&gt;/02 Find_triangles (2 points)" in content
     assert re.findall(rb'type="(\w+)"', content) == [b"category", b"cloze", b"cloze"] * 3
+    assert content.count(b"<text><![CDATA[<p>") == 12  # or Moodle would drop some spaces
     for field in platforms.clozes(content)[2].findall("*[@format='html']"):
         assert 'src="@@PLUGINFILE@@/figure.png" alt="Points on' in field.findtext("text")
         assert base64.b64decode(field.findtext("file[@name='figure.png']")).startswith(b"\x89PNG")
