@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
     sheets = {path.stem: path for path in existing if path.suffix != material.RECIPE}
     words = [word.strip(",") for word in args.exercises if word.strip(",")] or args.exercises
     before = read_recipe(recipe) if recipe.exists() else []
-    items = [_question(word, recipe, before) or _item(word, sheets) for word in words]
+    items = [_question(word, recipe, before) or read_choice(word, sheets) for word in words]
     exercises = [item.exercise for item in items]
     for place, word in enumerate(words):
         if exercises[place] in exercises[:place]:
@@ -138,7 +138,8 @@ def _print_about(pools: Sequence[Pool], recipe: Path) -> None:
     )
 
 
-def _item(word: str, sheets: Mapping[str, Path]) -> Item:
+def read_choice(word: str, sheets: Mapping[str, Path]) -> Item:
+    """Find the exercise that a word such as ``2.1`` or ``3.2=6`` names."""
     choice = _CHOICE.fullmatch(word)
     if not choice:
         raise CourseError(

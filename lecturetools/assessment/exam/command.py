@@ -57,9 +57,10 @@ def run(args: argparse.Namespace) -> None:
         variants.draw(name, args.versions, seed)
         for name in (selection.choose(which, left, seed) if which else [])
     ]
-    made = {}
+    made: dict[str, bytes] = {}
     for index, version in enumerate(ascii_uppercase[: args.versions]):
-        items = (*(each.instances[index % len(each.instances)] for each in drawn), *written)
+        asked = [each.instances[index % len(each.instances)] for each in drawn]
+        items: tuple[Question | Written, ...] = (*asked, *written)
         minutes = args.minutes or sum(item.minutes for item in items)
         paper = Paper(material.title(), version, items, minutes)
         made |= _files(paper)

@@ -104,7 +104,8 @@ def _render(node: SyntaxTreeNode) -> str:
     if node.type in ("fence", "code_block"):
         return f"\\begin{{verbatim}}\n{node.content}\\end{{verbatim}}\n"
     if node.type == "table":
-        return _table([[_render(cell) for cell in row] for group in node for row in group])
+        rows = [row for group in node.children for row in group.children]
+        return _table([[_render(cell) for cell in row.children] for row in rows])
     return _WRAPPERS.get(node.type, "%s") % "".join(map(_render, node.children))
 
 

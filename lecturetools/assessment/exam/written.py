@@ -7,7 +7,7 @@ from lecturetools import CourseError, material
 from lecturetools.assessment.exam.paper import Written
 from lecturetools.layout import without_links
 from lecturetools.sheets import Assignment, dependence, prose, read_assignment
-from lecturetools.sheets.assign import _item
+from lecturetools.sheets.assign import read_choice
 from lecturetools.sheets.cells import texts
 from lecturetools.sheets.exercise import HEADING
 
@@ -19,7 +19,7 @@ def written_exercises(words: Sequence[str]) -> list[Written]:
     sheets = {path.stem: path for path in material.solutions() if path.suffix != material.RECIPE}
     found = {}
     for word in words:
-        item = _item(word, sheets)
+        item = read_choice(word, sheets)
         sheet = read_assignment(sheets[item.sheet])
         [exercise] = [each for each in sheet.exercises if each.id == item.exercise]
         if not exercise.written:
