@@ -1,5 +1,6 @@
 """Sphinx's settings for the book. This file is copied beside the pages, with the title added."""
 
+import html
 from typing import Any
 
 from docutils import nodes
@@ -52,7 +53,17 @@ def _keep_tex_out_of_search(app: Any, page: nodes.document) -> None:
         formula["classes"].append("no-search")
 
 
+def _escape_titles(app: Any, page: str, template: str, context: dict[str, Any], *rest: Any) -> None:
+    """The theme writes these three into a page as HTML."""
+    title = html.escape(app.config.html_title)
+    context["theme_logo"] = context["theme_logo"] | {"text": title}
+    context["pagetitle"] = html.escape(context.get("pagetitle", ""))
+    if page == "search":
+        context["title"] = title
+
+
 def setup(app: Any) -> None:
     """Sphinx calls this."""
     app.connect("autodoc-skip-member", _is_borrowed)
     app.connect("doctree-read", _keep_tex_out_of_search)
+    app.connect("html-page-context", _escape_titles, priority=900)  # after the theme has set them

@@ -11,7 +11,7 @@ from lecturetools import cli
 from lecturetools.files import deliver
 from lecturetools.publishing.book import links, pages
 from lecturetools.sheets import read_assignment
-from tests.tools.test_build_and_release import solution
+from tests.tools.small_course import solution
 
 PIXEL = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk"
@@ -56,7 +56,10 @@ def test_a_small_book(course, capsys):
     book = course / "build" / "book"
     deliver({"searchindex.js": b"old", "dropped.html": b"old"}, book)
     (book / "search.html").write_bytes(b"mine")
+    (course / "course.toml").write_text('title = "R&D <mine> *1*"', encoding="utf-8")
     assert cli.main(["book", "--strict"]) == 0
+    assert "R&amp;D &lt;mine&gt; *1*" in (book / "index.html").read_text("utf-8")
+    assert [page for page in book.rglob("*.html") if b"<mine>" in page.read_bytes()] == []
     assert (book / "search.html").read_bytes() == b"mine"
     assert "Kept your version of search.html" in capsys.readouterr().out
     assert not (book / "dropped.html").exists()
