@@ -13,13 +13,13 @@ CHAPTER = Path(__file__).parents[2] / "notebooks" / "13_your_own_data.ipynb"
 
 
 def sources(**variables):
-    """The chapter's code with these variables set, less the experiment that needs no file."""
+    """The chapter's code with these variables set, less the cells that need no file."""
     cells = [c.source for c in nbformat.read(CHAPTER, 4).cells if c.cell_type == "code"]
     for name, value in variables.items():
         cells[1], found = re.subn(rf"(?m)^{name} = .*", f"{name} = {value!r}", cells[1])
         assert found == 1
     shorter = [cell.replace("[0.01, 0.1, 1, 10, 100]", "[0.1, 1]") for cell in cells]
-    return [cell for cell in shorter if "two_estimates" not in cell]
+    return [cell for cell in shorter if not re.search(r"two_estimates|questions\.practise", cell)]
 
 
 def execute(sources, folder):
