@@ -4,7 +4,10 @@ import re
 
 import pytest
 
+from lecturelib import questions
+from lecturelib.questions.player.notebook import shown_in
 from tests.notebooks.chapters import CHAPTERS, CORE_CHAPTERS, DEEPER, ROOT, START, cells, core_text
+from tests.notebooks.study_time import before, plain_code
 
 each_core = pytest.mark.parametrize("chapter", CORE_CHAPTERS, ids=lambda path: path.stem)
 
@@ -27,7 +30,17 @@ PRIVATE_WORDS = r"\b(street|price|dear|duel|stand-in|ceiling|slip)(s|d|er|est)?\
 
 
 def test_the_cores_fit_two_lectures():
-    assert sum(len(core_text(chapter).split()) for chapter in CORE_CHAPTERS) <= 13_000
+    assert sum(len(core_text(chapter).split()) for chapter in CORE_CHAPTERS) <= 12_000
+    assert sum(len(plain_code(before(DEEPER, chapter))) for chapter in CORE_CHAPTERS) <= 72
+
+
+@each_core
+def test_a_core_asks_questions_on_its_slides_and_ends_with_its_practice(chapter):
+    shown = [(cell, shown_in(cell.get("outputs", []))) for cell in before(DEEPER, chapter)]
+    *asked, (_, last) = [(cell, what) for cell, what in shown if what]
+    assert len(asked) >= 2
+    assert all("question" in what and "slide" in cell.metadata.tags for cell, what in asked)
+    assert last == {"practice": questions.names(int(chapter.name[:2]))}
 
 
 @each_core

@@ -4,9 +4,17 @@ import re
 
 import pytest
 
-from tests.notebooks.chapters import CHAPTERS, CORE_CHAPTERS, ROOT, START, core_text, sheet, text
-
-WORDS_A_MINUTE = 50
+from tests.notebooks.chapters import (
+    CHAPTERS,
+    CORE_CHAPTERS,
+    DEEPER,
+    ROOT,
+    START,
+    cells,
+    sheet,
+    text,
+)
+from tests.notebooks.study_time import asked, before, reading
 
 
 def row_of(chapter, table):
@@ -17,32 +25,35 @@ def row_of(chapter, table):
 
 
 def minutes(row):
-    return [int(number) for number in re.findall(r"(\d+) min", row)]
+    """The minutes in each of the row's last three columns."""
+    return [sum(map(int, re.findall(r"(\d+) min\b", cell))) for cell in row.split("|")[-4:-1]]
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
 def test_the_map_gives_the_title_and_the_times(chapter):
-    reading, solving = minutes(row_of(chapter, "The whole course"))
-    assert reading == pytest.approx(len(text(chapter).split()) / WORDS_A_MINUTE, abs=5)
-    assert solving == sum(exercise.minutes for exercise in sheet(chapter).exercises)
+    _, to_read, to_solve = minutes(row_of(chapter, "The whole course"))
+    assert to_read == pytest.approx(reading(cells(chapter)) + asked(cells(chapter)), abs=5)
+    assert to_solve == sum(exercise.minutes for exercise in sheet(chapter).exercises)
     title = text(chapter).splitlines()[0].partition(". ")[2]
     assert f"[{title}](notebooks/{chapter.name})" in (ROOT / "README.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("chapter", CORE_CHAPTERS, ids=lambda path: path.stem)
 def test_the_short_plan_gives_each_core_and_its_exercises(chapter):
-    row = row_of(chapter, "The plan for two lectures")
-    core = [exercise for exercise in sheet(chapter).exercises if exercise.core]
-    reading, solving = minutes(row)
-    assert reading == pytest.approx(len(core_text(chapter).split()) / WORDS_A_MINUTE, abs=1)
-    assert core and solving == sum(exercise.minutes for exercise in core)
-    assert re.findall(r"\d\.(\d)", row) == [str(exercise.number) for exercise in core]
+    row, core = row_of(chapter, "The plan for two lectures"), before(DEEPER, chapter)
+    exercises = [exercise for exercise in sheet(chapter).exercises if exercise.core]
+    to_read, to_answer, to_solve = minutes(row)
+    assert to_read == pytest.approx(reading(core), abs=1)
+    assert (to_answer, to_solve) == (asked(core), sum(exercise.minutes for exercise in exercises))
+    assert re.findall(r"\[\d\.(\d)\]", row) == [str(exercise.number) for exercise in exercises]
+    assert all(exercise.worked_solution for exercise in exercises)
 
 
-def test_the_short_plan_takes_six_hours_at_most():
-    before, _, after = text(START).partition("| lecture |")
-    own, *rows, last = map(minutes, after.partition("\n\n")[0].splitlines()[2:])
-    assert own[0] == pytest.approx(len(before.split()) / WORDS_A_MINUTE, abs=5)
-    reading, solving = own[0] + sum(row[0] for row in rows), sum(row[1] for row in rows)
-    assert last == [reading + solving, reading, solving]
-    assert reading + solving <= 6 * 60
+def test_the_short_plan_adds_up_to_the_hours_that_it_states():
+    table = text(START).partition("| lecture |")[2].partition("\n\n")[0]
+    *rows, last = map(minutes, table.splitlines()[2:])
+    assert last == [sum(column) for column in zip(*rows, strict=True)]
+    assert f"In all: {sum(last)} minutes" in table
+    to_read, to_answer, to_solve = last
+    assert 6 * 60 <= to_read + to_answer <= 7 * 60
+    assert to_solve == pytest.approx(1.5 * 60, abs=15)
