@@ -6,6 +6,7 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element, fromstring
 
 from lecturelib.questions.player import typeset
+from lecturetools.assessment.quiz.text import unfiltered
 
 _LAYOUTS = {
     "msub": "{}<sub>{}</sub>",
@@ -25,10 +26,10 @@ def inline(markdown: str) -> str:
     Examples
     --------
     >>> print(inline(r"Use $\xi_i \le \frac{1 - z}{2}$."))
-    Use ξ<sub>i</sub> ≤ (1−z)/2.
+    <span class="nolink">Use ξ<sub>i</sub> ≤ (1−z)/2.</span>
     """
     html = re.sub("</?span[^>]*>", "", typeset.html(markdown, inline=True))
-    return re.sub("<math.*?</math>", _formula, html)
+    return unfiltered(re.sub("<math.*?</math>", _formula, html))
 
 
 def _formula(match: re.Match[str]) -> str:

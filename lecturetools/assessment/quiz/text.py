@@ -1,6 +1,7 @@
 """A question's text as the HTML that Canvas and Moodle both take."""
 
 import functools
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -22,6 +23,7 @@ _DECIMALS = (
 )
 # The platforms keep no style sheet, so each element carries its own style.
 _CELL = "padding: 0.2em 0.9em; border: 1px solid #bbb; text-align: center"
+_EMOTICON = r"\([hny]\)"  # Moodle shows the option (h) as a heart
 
 
 def html(markdown: str) -> str:
@@ -55,7 +57,12 @@ def solution(q: Question) -> str:
 
 def option(o: Option) -> str:
     """An option, with the letter by which the solution names it."""
-    return o.key if o.text == o.key else f"({o.key}) {inline(o.text)}"
+    return o.key if o.text == o.key else inline(f"({o.key}) {o.text}")
+
+
+def unfiltered(content: str) -> str:
+    """Keep Moodle from making links and emoticons in this HTML. It does so itself for MathJax."""
+    return f'<span class="nolink">{content}</span>'
 
 
 def image(figure: Figure, picture: Picture, address: str) -> str:
@@ -101,7 +108,12 @@ def _renderer() -> MarkdownIt:
         marked = rf"\({style}{escape(token.content.strip(), quote=False)}\)"
         return f"<p>{marked}</p>" if token.block else marked
 
+    def words(_: Any, tokens: Any, index: int, *rest: Any) -> str:
+        escaped = escape(tokens[index].content, quote=False)
+        return re.sub(_EMOTICON, lambda match: unfiltered(match[0]), escaped)
+
     result = parser()
+    result.add_render_rule("text", words)
     for name in ("math_inline", "math_inline_double", "math_block"):
         result.add_render_rule(name, formula)
     result.add_render_rule("table_open", lambda *_: '<table style="margin-bottom: 1em">')

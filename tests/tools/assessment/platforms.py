@@ -35,7 +35,7 @@ def moodle_judges(box, entry):
     _, kind, answers = box
     for share, answer, feedback in answers:
         if kind.startswith("MULTICHOICE"):
-            matches = answer == entry or answer.startswith(f"({entry}) ")
+            matches = re.match(rf"{entry}$|\({entry}\) ", re.sub("<.*?>", "", answer))
         elif kind == "NUMERICAL" and answer != "*":
             value, _, margin = answer.partition(":")
             matches = abs(Decimal(entry) - Decimal(value)) <= Decimal(margin or 0)

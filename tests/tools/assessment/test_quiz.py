@@ -51,7 +51,7 @@ def test_both_platforms_mark_as_the_question_does(name):
         render = text.inline if isinstance(part, Choice) else plain_maths.inline
         for entry in entries(part):
             judged = part.judge(entry)
-            expected = judged.status == "right", render(judged.hint)
+            expected = judged.status == "right", judged.hint and render(judged.hint)
             assert platforms.moodle_judges(box, entry) == expected
     assert platforms.canvas_marks(item, [entries(part)[0] for part in parts]) == 1
     for _ in range(20):
@@ -120,7 +120,14 @@ def test_the_width_of_a_box_on_moodle_tells_nothing_of_its_answer():
     ],
 )
 def test_a_pop_up_hint_has_its_maths_as_text(formula, plain):
-    assert plain_maths.inline(f"${formula}$") == plain
+    assert plain_maths.inline(f"${formula}$") == f'<span class="nolink">{plain}</span>'
+
+
+def test_the_eighth_option_does_not_become_a_heart_on_moodle():
+    q = asking(Choice("Is it $f(h)$?", dict.fromkeys("12345678", ""), "8"))
+    content = moodle.write("quiz", [[q]]).decode()
+    assert content.count('<span class="nolink">(h)</span>') == 2  # the option and the answer
+    assert r"\(f(h)\)" in content
 
 
 @pytest.fixture
