@@ -74,7 +74,8 @@ def decide(
         if out and path.suffix == material.RECIPE and path.stem not in out
     }
     held = set().union(*homeworks.values()).difference(*before.values())
-    answered, notes = {}, []
+    answered: Answered = {}
+    notes: list[str] = []
     for name in out:
         exercises = [exercise for exercise in sheets[name].exercises if not exercise.pool]
         new = {exercise.id for exercise in exercises} - held if name in named else set()
@@ -85,7 +86,9 @@ def decide(
             notes += _notes(place, exercise.id in answered[name], name, others)
     for path in asked:
         if others := sorted(sources(path) - {*out, ""}):
-            notes.append(f"The exercises of {path.stem} also stand in: {', '.join(others)}.")
+            notes.append(
+                f"The exercises of {path.stem} are also in the sheets {', '.join(others)}."
+            )
     return Decision(answered, notes)
 
 

@@ -66,7 +66,7 @@ def files(course: Path) -> dict[str, Path]:
 
     Raise `CourseError` if a pattern matches nothing, or something that students must not get.
     """
-    found = {}
+    found: dict[str, Path] = {}
     for pattern in settings(course).files:
         place = f"In {FILE}, the pattern {pattern!r}"
         if "\\" in pattern or PureWindowsPath(pattern).anchor or ".." in pattern.split("/"):

@@ -19,9 +19,7 @@ from lecturetools.sheets.assignment import Assignment
 from lecturetools.sheets.cells import SOLUTION, SheetCell
 from lecturetools.sheets.exercise import Exercise
 
-_OPENING = """\
-# Solutions: {name}
-
+_ABOUT = """\
 This notebook has the model answers. Other answers can be right too. To see what the code gives, \
 choose Run → Run All Cells. Do not hand this notebook in."""
 _NOT_YET = "*The solution to this exercise is not out yet.*"
@@ -37,11 +35,15 @@ def solved_copy(assignment: Assignment, answered: Collection[str]) -> NotebookNo
 
     It has none of a sheet's ids or metadata, so the grader never takes it for a submission.
     """
-    cells = [_text(_OPENING.format(name=escape(assignment.name)))]
     opening = assignment.for_students().opening
     # An answer in the opening is a student's ID, and the text above it asks for that.
     asks_for_id = {n - step for n, c in enumerate(opening) if c.role == "answer" for step in (0, 1)}
-    cells += [cell for place, cell in enumerate(opening) if place not in asks_for_id]
+    cells = [cell for place, cell in enumerate(opening) if place not in asks_for_id]
+    title = escape(assignment.name)
+    if cells and cells[0].kind == "markdown" and cells[0].source.startswith("# "):
+        title, _, text = cells[0].source.removeprefix("# ").partition("\n")
+        cells[0] = replace(cells[0], source=text.strip())
+    cells = [_text(f"# Solutions: {title}\n\n{_ABOUT}"), *(c for c in cells if c.source)]
     for exercise in assignment.exercises:
         if exercise.pool:
             cells += [exercise.cells[0], *_example(exercise.pool.name)]

@@ -36,6 +36,7 @@ def test_the_answers_run_and_are_all_that_is_new_and_they_stay(course, quick):
     assert "notebooks/02_two.ipynb" not in files and SOLVED.encode() in files["README.md"]
     assert all(part in text(course) for part in (CODE, WORKED, WRITTEN))
     assert text(course).count("SECRET") == 3 and "YOUR" not in text(course)
+    assert text(course).startswith("# Solutions: hw1\n") and "\n# hw1" not in text(course)
     assert b"nbgrader" not in files[SOLVED]
 
     notebook = read_notebook(course.parent / "out" / SOLVED)
