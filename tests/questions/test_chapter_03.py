@@ -84,9 +84,26 @@ def test_slack_without_lower_bound():
         assert_number(q.parts["slack"], 1 - z, {"hinge": losses.hinge(z)})
         w = minimize_scalar(lambda w, m, lam: lam * w**2 + np.mean(1 - w * m), args=(x * y, lam)).x
         assert_number(q.parts["w"], w, {"sum": 3 * w, "no-factor-2": 2 * w})
+        products = np.append(np.delete(x * y, q.given["far"]), np.prod(q.given["new"]))
+        after = minimize_scalar(
+            lambda w, m, lam: lam * w**2 + np.mean(1 - w * m), args=(products, lam)
+        ).x
+        effect = "same" if abs(after - w) < 1e-4 else "increases" if after > w else "decreases"
+        assert effect in q.parts["effect"].right
 
 
 def test_loss_without_margin():
+    grid = np.arange(-200, 201) / 100
+    at_one_point = {  # the training set x = 1, y = 1, for which z = w
+        r"$\max(0, -z)$": np.maximum(0, -grid),
+        r"$\max(0, -2 z)$": np.maximum(0, -2 * grid),
+        r"$\max(0, -z)^2$": np.maximum(0, -grid) ** 2,
+        r"$\max(0, -1 - z)$": np.maximum(0, -1 - grid),
+        r"$\max(0, 2 - z)$": np.maximum(0, 2 - grid),
+        r"$\max(0, 0.1 - z)$": np.maximum(0, 0.1 - grid),
+        r"$\max(0, 1 - z)^2$": np.maximum(0, 1 - grid) ** 2,
+        r"$\max(0, 1 - 2 z)$": np.maximum(0, 1 - 2 * grid),
+    }
     trials = np.arange(-16, 17) / 4
     for q in instances("loss_without_margin"):
         x, y, lam, w = arrays(q, "x", "y", "lam", "w")
@@ -95,7 +112,9 @@ def test_loss_without_margin():
         at_w = J[float(w)]
         assert_number(q.parts["objective"], at_w, {"sum": at_w + 3 * risk[trials == w][0]})
         assert_number(q.parts["halved"], J[w / 2], {"both-halved": at_w / 2})
-        assert q.parts["minimiser"].right.startswith(f"$w = {min(J, key=J.get):g}$")
+        part = q.parts["minimiser"]
+        best = {k: grid[np.argmin(lam * grid**2 + at_one_point[k])] for k in part.hints}
+        assert set(part.right) == {k for k in best if best[k] == 0}
 
 
 def test_trade_off_of_two_terms():

@@ -16,16 +16,17 @@ def hard_margin(X, y):
 
 def test_lift_three_points():
     for q in instances("lift_three_points"):
-        x, y, c, new = arrays(q, "x", "y", "c", "new")
+        x, y, c = arrays(q, "x", "y", "c")
         assert not separable(x, y)
         (w1, w2), b = hard_margin(np.column_stack([x, (x - c) ** 2]), y)
         f = np.poly1d([1, -c]) ** 2 * w2 + np.poly1d([w1, b])
+        assert_number(q.parts["w1"], w1, {"sign": -w1, "half": w1 / 2})
         assert_number(q.parts["w2"], w2, {"sign": -w2, "half": w2 / 2})
         assert_number(q.parts["b"], b, {"sign": -b})
-        halfway = np.abs(x[:2] - c).mean() ** 2
+        m = f.roots.mean()
+        halfway = np.abs(x[:2] - m).mean() ** 2
         for root in f.roots:
-            assert_number(q.parts["boundary"], (root - c) ** 2, {"midpoint-on-line": halfway})
-        assert_number(q.parts["score"], f(new), {"not-mapped": w2 * new + b})
+            assert_number(q.parts["boundary"], (root - m) ** 2, {"midpoint-on-line": halfway})
 
 
 def test_conic_of_weights():

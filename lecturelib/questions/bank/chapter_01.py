@@ -218,7 +218,7 @@ def multipliers_of_a_guess(r: Random) -> Question:
 
             Test whether it is optimal. Find one multiplier $\alpha_i$ for each point, so that
             $w = \sum_i \alpha_i y_i x_i$ and the other equations of the test of optimality hold.
-            If a multiplier comes out negative, give it with its sign.
+            Your answers may be positive, negative or 0.
         """,
         parts={
             **{
@@ -419,16 +419,16 @@ def adding_a_point(r: Random) -> Question:
         """,
         parts={
             "changes": Choices(
-                "At which crosses does the new point change the solution, or leave no solution?",
+                "At which crosses is the old solution no longer the solution?",
                 dict.fromkeys(
                     crosses,
-                    "The solution stays exactly when it satisfies the new constraint, "
+                    "The solution stays the same only if it satisfies the new constraint, "
                     r"$y f(x) \ge 1$. A correct prediction is not enough.",
                 ),
                 changes,
             ),
             "infeasible": Choices(
-                "At which crosses does the new point leave the problem with no solution at all?",
+                "At which crosses does the new problem have no solution at all?",
                 dict.fromkeys(
                     crosses,
                     "Ignore the lines in the figure. Can any straight line separate the classes "
@@ -440,7 +440,7 @@ def adding_a_point(r: Random) -> Question:
         solution=rf"""
             The present solution is {f}. A new point adds the constraint $z = y f(x) \ge 1$. If it
             holds, the solution is still feasible, and no new $(w, b)$ has become feasible. So the
-            solution stays. The constraint fails at {listed(changes)}.
+            solution stays the same. The constraint fails at {listed(changes)}.
 
             {table(["cross", "$z$", "effect"], [[k, z_of[k], effects[k]] for k in crosses])}
 
@@ -628,7 +628,7 @@ def hard_margin_as_qp(r: Random) -> Question:
                 d,
                 r"$\frac{1}{2} u^\top P u$ must equal $\frac{1}{2} \lVert w \rVert^2$.",
                 ("offset-penalised", len(row), "Is the offset in the objective?"),
-                ("half", Fraction(d, 2), r"The factor $\frac{1}{2}$ already stands before $P$."),
+                ("half", Fraction(d, 2), r"The factor $\frac{1}{2}$ is already in the formula."),
             ),
         },
         solution=rf"""

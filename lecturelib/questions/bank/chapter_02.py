@@ -263,7 +263,7 @@ def mistakes_from_slacks(r: Random) -> Question:
                 1 + floor(rest),
                 f"How much slack is left for the other points? {each}",
                 ("others-only", floor(rest), "Is the point with the known slack misclassified?"),
-                ("unchanged", floor(slack), "This point uses much slack, but is only one mistake."),
+                ("unchanged", floor(slack), "Its slack is large, but it is only one mistake."),
             ),
         },
         solution=rf"""
@@ -359,7 +359,7 @@ def soft_margin_by_hand(r: Random) -> Question:
     limit = Fraction(2, length)
     C = limit * r.choice([Fraction(1, 2), Fraction(1, 4), Fraction(3, 4), Fraction(1, 5)])
     w, slack = times(C, v), 2 - C * length
-    caps = r"Write $w = \sum_i \alpha_i y_i x_i$. What does $C$ do to the multipliers?"
+    caps = r"Write $w = \sum_i \alpha_i y_i x_i$. How does $C$ limit the multipliers?"
     return Question(
         statement=f"""
             A soft-margin SVM with an offset minimises {OBJECTIVES["sum"]}. It is trained on two
@@ -505,7 +505,7 @@ def choosing_c(r: Random) -> Question:
         """,
         parts={
             "diagnosis": Choice(
-                f"Why is the model with ${symbol} = {values[worst]}$ poor on new data?",
+                f"Why does ${symbol} = {values[worst]}$ give the largest validation error?",
                 dict.fromkeys(
                     shuffled(r, dict.fromkeys(diagnoses.values(), "")),
                     "Compare its two errors with those of the other rows. Then ask which term of "

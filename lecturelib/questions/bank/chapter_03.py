@@ -7,7 +7,7 @@ from itertools import pairwise
 from random import Random
 from typing import Any, NamedTuple
 
-from lecturelib.questions import Choice, Choices, Question, need, number, question, shuffled
+from lecturelib.questions import Choice, Choices, Question, need, number, question
 from lecturelib.questions.bank.exact_svm import Classifier, Sample
 from lecturelib.questions.bank.graphs import Curve, graphs, graphs_in_panels
 from lecturelib.questions.notation import (
@@ -63,7 +63,7 @@ def _with_products(r: Random, products: Sequence[int]) -> tuple[list[int], ...]:
     return x, y, in_order
 
 
-@question("The value of the objective", chapter=3, section=LAMBDA_FORM, minutes=4, points=3)
+@question("The objective in the lambda form", chapter=3, section=LAMBDA_FORM, minutes=4, points=3)
 def hinge_objective(r: Random) -> Question:
     halves = [Fraction(each, 2) for each in (-4, -2, -1, 1, 2, 4)]
     f = Classifier(tuple(r.choices(halves, k=2)), r.choice([-1, 1]))
@@ -86,7 +86,7 @@ def hinge_objective(r: Random) -> Question:
             "largest": number(
                 "What is the largest hinge loss of a training point?",
                 max(losses),
-                "Compute the agreement $z = y f(x)$ of each point. The smallest $z$ loses most.",
+                "Compute each agreement $z = y f(x)$. The smallest $z$ has the largest loss.",
                 ("no-margin", -min(z), "The loss starts at the margin boundary, not at $z = 0$."),
             ),
             "risk": number(
@@ -181,7 +181,7 @@ def minimum_in_one_dimension(r: Random) -> Question:
                 (
                     "all-points-lose",
                     descent(0) / (2 * lam),
-                    "You used a slope in which every point has a loss. Is that so at your $w$?",
+                    "You used a slope in which every point has a loss. Is that true at your $w$?",
                 ),
                 (
                     "last-corner",
@@ -252,7 +252,7 @@ def subgradient_step(r: Random) -> Question:
         f"w{j + 1}": number(
             f"What is the {ordinal} coordinate of $w$ after the step?",
             new[j],
-            r"Differentiate each term of $J$ to get $g$. The new vector is $w - \eta g$.",
+            r"Differentiate each term of $J$ to get a subgradient $g$. Then compute $w - \eta g$.",
             *((name, w[j] - eta * other[j], hint) for name, (other, hint) in wrong.items()),
         )
         for j, ordinal in enumerate(["first", "second"])
@@ -266,7 +266,13 @@ def subgradient_step(r: Random) -> Question:
 
             {data.table()}
         """,
-        parts={"points": Choices("Which points contribute to the step?", hints, losing)}
+        parts={
+            "points": Choices(
+                "Which points have a loss whose gradient is not 0 at the starting $w$?",
+                hints,
+                losing,
+            )
+        }
         | coordinates,
         solution=rf"""
             The loss of a point has the gradient $-y x$ if $z \lt 1$, and 0 if $z \gt 1$.
@@ -274,7 +280,7 @@ def subgradient_step(r: Random) -> Question:
             {data.table({"$z$": z, "$y x$": signed})}
 
             So {listed(losing)} contribute, and their vectors $y x$ add up to
-            ${tex(summed(losing))}$. We divide by the number of all the points, and the
+            ${tex(summed(losing))}$. We divide by $n = 4$, which counts every point. The
             regulariser adds $2 \lambda w$:
             $g = {tex(2 * lam)} \cdot {tex(w)} - \frac{{1}}{{4}} {tex(summed(losing))} = {tex(g)}$.
 
@@ -390,20 +396,11 @@ def slack_without_lower_bound(r: Random) -> Question:
     lam, trial = Fraction(1, r.choice([1, 2, 4, 6])), r.randint(1, 3)
     far = products.index(max(products))
     z, w = trial * max(products), mean(products) / (2 * lam)
-    need(w > 0 and w.denominator <= 3 and w * max(products) > 1 and z > 1)
-    reward = "Points far on the correct side earn a reward, which can pay for mistakes."
-    effects = {
-        reward: "",
-        "Misclassified points no longer have a penalty, so the solution ignores them.": (
-            "Which constraint gives a misclassified point its slack? Is it still there?"
-        ),
-        "The problem becomes infeasible if the data is not linearly separable.": (
-            "Removing a constraint cannot remove a feasible solution."
-        ),
-        "Nothing changes, because the optimal slacks would not be negative in any case.": (
-            "The objective prefers smaller slacks. What stops a slack at 0?"
-        ),
-    }
+    need(w > 0 and w.denominator <= 3 and w * max(products) > 1 and z > 1 and trial != w)
+    step, label = r.choice([-1, 0, 1]), r.choice([-1, 1])
+    new = label * (max(products) + step)
+    need(new not in x and w * label * new > 1)
+    effects = {1: "It increases.", -1: "It decreases.", 0: "It stays the same."}
     return Question(
         statement=rf"""
             An SVM has one feature and no offset. It minimises
@@ -428,7 +425,14 @@ def slack_without_lower_bound(r: Random) -> Question:
                 ("no-factor-2", 2 * w, r"Differentiate $\lambda w^2$ again."),
             ),
             "effect": Choice(
-                "In general, what is the effect of the mistake?", shuffled(r, effects), reward
+                f"The point $x = {x[far]}$ is replaced by the point $x = {new}$ with the label "
+                f"${label:+}$. What happens to the optimal $w$?",
+                dict.fromkeys(
+                    effects.values(),
+                    "With no lower bound on the slacks, every point affects the objective. Compare "
+                    "$y x$ for the old point and the new point.",
+                ),
+                effects[step],
             ),
         },
         solution=rf"""
@@ -440,10 +444,27 @@ def slack_without_lower_bound(r: Random) -> Question:
             $m = {mean_written_out(products)} = {tex(mean(products))}$.
             This parabola has its minimum at $w = m / (2 \lambda) = {tex(w)}$.
 
-            So the solution depends only on a mean of the data. {reward}
+            The replaced point has $y x = {max(products)}$, and the new point has
+            $y x = {label * new}$. The optimal $w$ is proportional to $m$. {effects[step]}
+
+            With the constraints $\xi_i \ge 0$, a point beyond its margin boundary has no effect.
+            Without them it has a negative slack, which can cancel the slack of a mistake.
         """,
-        given={"x": x, "y": y, "lam": lam, "trial": trial, "far": far},
+        given={"x": x, "y": y, "lam": lam, "trial": trial, "far": far, "new": (new, label)},
     )
+
+
+# Whether each loss makes w = 0 the minimiser for every training set.
+_LEARNS_NOTHING = {
+    r"$\max(0, -z)$": True,
+    r"$\max(0, -2 z)$": True,
+    r"$\max(0, -z)^2$": True,
+    r"$\max(0, -1 - z)$": True,
+    r"$\max(0, 2 - z)$": False,
+    r"$\max(0, 0.1 - z)$": False,
+    r"$\max(0, 1 - z)^2$": False,
+    r"$\max(0, 1 - 2 z)$": False,
+}
 
 
 @question("A loss with no margin", chapter=3, section=SURROGATE, minutes=3, points=3)
@@ -454,13 +475,10 @@ def loss_without_margin(r: Random) -> Question:
     losses = [max(0, -m * w) for m in products]
     penalty, risk = lam * w**2, mean(losses)
     J, halved = penalty + risk, penalty / 4 + risk / 2
-    zero = "$w = 0$, for every training set."
-    minimisers = {
-        zero: "",
-        "The $w$ with the largest margin.": "Does this loss ask for any margin?",
-        "A $w$ with the fewest mistakes.": "Compare $J(w)$ with $J(w / 2)$, for any $w$.",
-        "The same $w$ as with the hinge loss.": "Can this loss rise when $w$ shrinks?",
-    }
+    options = r.sample(list(_LEARNS_NOTHING), 4)
+    useless = [loss for loss in options if _LEARNS_NOTHING[loss]]
+    useful = [loss for loss in options if loss not in useless]
+    need(useless and useful)
     return Question(
         statement=rf"""
             A student replaces the hinge loss by $\max(0, -z)$, so that only mistakes have a loss.
@@ -483,10 +501,15 @@ def loss_without_margin(r: Random) -> Question:
                 "Work out the regulariser and the mean loss separately.",
                 ("both-halved", J / 2, "The regulariser is quadratic in $w$."),
             ),
-            "minimiser": Choice(
-                r"In general, for $\lambda \gt 0$, what minimises this objective?",
-                shuffled(r, minimisers),
-                zero,
+            "minimiser": Choices(
+                r"Each of these losses is used in $J$ in turn, with $\lambda \gt 0$. With which of "
+                "them is $w = 0$ the minimiser for every training set?",
+                dict.fromkeys(
+                    options,
+                    "At $w = 0$, every agreement is 0. What is this loss there? Can another "
+                    "agreement have a smaller loss?",
+                ),
+                useless,
             ),
         },
         solution=rf"""
@@ -496,9 +519,14 @@ def loss_without_margin(r: Random) -> Question:
             Halving $w$ changes no prediction. It divides the regulariser by 4 and the loss by 2:
             $J({w // 2}) = {tex(penalty / 4)} + {tex(risk / 2)} = {tex(halved)}$.
 
-            Shrinking $w$ always lowers $J$. In fact $J(0) = 0$, and every other $w$ has
-            $J(w) \gt 0$. So the minimiser is $w = 0$ for any data, and nothing is learned. The 1 in
-            the hinge loss prevents this: at $w = 0$, every point has a hinge loss of 1.
+            At $w = 0$, every agreement is 0. If the loss is 0 there, then $J(0) = 0$, and every
+            other $w$ has $J(w) \gt 0$. So the minimiser is $w = 0$ for any data, and nothing is
+            learned. This holds for {listed(useless)}.
+
+            The hinge loss is different: at $z = 0$ it is positive, with a negative slope. This is
+            also true of {listed(useful)}.
+            With such a loss, if every $y_i x_i$ is positive, a small positive $w$ is better than
+            $w = 0$.
         """,
         given={"x": x, "y": y, "lam": lam, "w": w},
     )

@@ -12,7 +12,7 @@ from lecturelib.questions.bank.chapter_03 import on_a_line
 from lecturelib.questions.bank.exact_svm import Sample
 from lecturelib.questions.bank.figures_04 import curved_boundary
 from lecturelib.questions.bank.graphs import graphs
-from lecturelib.questions.notation import dot, factor, linear, products, squared, tex, total
+from lecturelib.questions.notation import dot, factor, linear, minus, products, squared, tex, total
 
 ADDING = "Adding a feature"
 FEATURE_MAPS = "Feature maps"
@@ -29,15 +29,23 @@ def square_about(symbol: str, centre: int) -> str:
 
 @question("Three points on a line", chapter=4, section=ADDING, minutes=5, points=4)
 def lift_three_points(r: Random) -> Question:
-    c, outer, y = r.choice([-2, -1, 0, 0, 1, 2]), r.randint(1, 4), r.choice([-1, 1])
-    inner, new = r.randint(1 - outer, outer - 1), c + r.randint(-4, 4)
-    x, labels = [c - outer, c + inner, c + outer], [y, -y, y]
-    need(new not in x)
-    low, high, height = inner**2, outer**2, (new - c) ** 2
-    middle, w2 = Fraction(low + high, 2), Fraction(2 * y, high - low)
-    b, square = -w2 * middle, square_about("x", c)
-    f = w2 * height + b
-    lifted = [(each, (each - c) ** 2) for each in x]
+    c, outer, y = r.randint(-3, 3), r.randint(1, 4), r.choice([-1, 1])
+    centre, inner = c + r.randint(-1, 1), r.randint(1 - outer, outer - 1)
+    x, labels = [centre - outer, centre + inner, centre + outer], [y, -y, y]
+    left, middle, right = lifted = [(each, (each - c) ** 2) for each in x]
+    chord, rise, fall = minus(right, left), minus(middle, left), minus(right, middle)
+    need(dot(chord, rise) > 0 and dot(chord, fall) > 0)  # so that all three are support vectors
+    need(max(left[1], right[1]) <= 16 and (centre != c or r.random() < 0.25))
+    w2, t = Fraction(2 * y, outer**2 - inner**2), Fraction(outer**2 + inner**2, 2)
+    w1, square = 2 * (c - centre) * w2, square_about("x", c)
+    b = y - dot((w1, w2), left)
+    equations = "\n".join(
+        f"- ${linear([*place, 1], ['w_1', 'w_2', 'b'])} = {label}$"
+        for place, label in zip(lifted, labels, strict=True)
+    )
+    draw = "Draw the three feature vectors. Each support vector gives an equation $f(x) = y$."
+    sign = "Check the signs: $w$ points towards the class with label $+1$."
+    scale = "Between the margin boundaries, $f$ goes from $-1$ to $+1$."
     return Question(
         statement=rf"""
             These three points on a line are not linearly separable.
@@ -48,13 +56,16 @@ def lift_three_points(r: Random) -> Question:
             $f(x) = \langle w, \phi(x) \rangle + b$.
         """,
         parts={
-            "w2": number(
-                "What is the second weight, $w_2$?",
-                w2,
-                "Draw the three feature vectors, and find the line with the largest margin.",
-                ("sign", -w2, "$w$ points towards the class with label $+1$."),
-                ("half", w2 / 2, "Between the margin boundaries, $f$ goes from $-1$ to $+1$."),
-            ),
+            **{
+                f"w{i}": number(
+                    f"What is the weight $w_{i}$?",
+                    weight,
+                    draw,
+                    ("sign", -weight, sign),
+                    ("half", weight / 2, scale),
+                )
+                for i, weight in enumerate([w1, w2], start=1)
+            },
             "b": number(
                 "What is the offset $b$?",
                 b,
@@ -62,10 +73,10 @@ def lift_three_points(r: Random) -> Question:
                 ("sign", -b, "Check your $b$: a support vector must have $f(x) = y$."),
             ),
             "boundary": number(
-                "On the original line, the decision boundary consists of the two points "
-                rf"$x = {c or ''} \pm \sqrt{{t}}$. What is $t$?",
-                middle,
-                r"Write $\langle w, \phi(x) \rangle + b = 0$ as an equation in $x$.",
+                "On the original line, the decision boundary consists of two points, "
+                r"$x = m \pm \sqrt{t}$. What is $t$?",
+                t,
+                "Write $f(x) = 0$ as an equation in $x$, and complete the square.",
                 (
                     "midpoint-on-line",
                     Fraction(outer + abs(inner), 2) ** 2,
@@ -73,36 +84,35 @@ def lift_three_points(r: Random) -> Question:
                     "on the original line.",
                 ),
             ),
-            "score": number(
-                f"What is $f({new})$?",
-                f,
-                "Map the new point to the feature space first.",
-                ("not-mapped", w2 * new + b, "$w_2$ multiplies the second feature, not $x$."),
-            ),
         },
         solution=rf"""
-            The feature vectors are ${tex(lifted[0])}$, ${tex(lifted[1])}$ and ${tex(lifted[2])}$.
-            The outer two lie on a horizontal segment at height {high}. The middle one is directly
-            below that segment, at height {low}. The shortest way between the two classes is
-            vertical, so the largest margin belongs to a horizontal line, and $w_1 = 0$.
+            The feature vectors are ${tex(left)}$, ${tex(middle)}$ and ${tex(right)}$. Draw the
+            segment between the outer two. The perpendicular from the middle one meets this segment
+            between its ends. So the decision boundary is parallel to the segment, and all three
+            are support vectors. Each gives an equation $f(x) = y$.
 
-            All three points are on the margin boundaries:
-            ${linear([high, 1], ["w_2", "b"])} = {y}$ and ${linear([low, 1], ["w_2", "b"])} = {-y}$.
-            Subtracting gives $w_2 = {2 * y} / ({high} - {low}) = {tex(w2)}$. Then
-            $b = {y} - {high} \cdot {factor(w2)} = {tex(b)}$.
+            {equations}
 
-            So $f(x) = {linear([w2, b], [square, ""])}$. It is 0 where ${square} = {tex(middle)}$,
-            so $t = {tex(middle)}$. At the new point,
-            $f({new}) = {tex(w2)} \cdot {height} + {factor(b)} = {tex(f)}$.
+            Subtracting the first equation from the other two removes $b$, and leaves
+            ${linear(rise, ["w_1", "w_2"])} = {-2 * y}$ and ${linear(chord, ["w_1", "w_2"])} = 0$.
+            So $w_1 = {tex(w1)}$ and $w_2 = {tex(w2)}$. The first equation then gives
+            $b = {tex(b)}$.
+
+            So $f(x) = {linear([w1, w2, b], ["x", square, ""])}$. Divide $f(x) = 0$ by $w_2$, and
+            complete the square: ${square_about("x", centre)} = {tex(t)}$. So $t = {tex(t)}$.
         """,
         solution_figure=graphs(
-            f"The three points on a parabola, separated by a horizontal line at height {middle}.",
-            {"decision boundary": lambda _: middle, "all φ(x)": lambda v: (v - c) ** 2},
-            (c - 1.2 * outer, c + 1.2 * outer),
+            "The three points on a parabola. A straight line separates the middle one from the "
+            "outer two.",
+            {
+                "decision boundary": lambda v: -(w1 * v + b) / w2,
+                "all φ(x)": lambda v: (v - c) ** 2,
+            },
+            (centre - 1.2 * outer, centre + 1.2 * outer),
             ("first feature, x", "second feature"),
             points=[(*place, label) for place, label in zip(lifted, labels, strict=True)],
         ),
-        given={"x": x, "y": labels, "c": c, "new": new},
+        given={"x": x, "y": labels, "c": c},
     )
 
 
@@ -224,8 +234,8 @@ def counting_features(r: Random) -> Question:
             "features": number(
                 "How many features does a point have?",
                 D,
-                "A monomial is a choice of $p$ factors from $1, x_1, \\dots, x_d$. Factors may "
-                "repeat, and their order does not matter.",
+                f"Each monomial is a product of {p} factors, and each factor is 1 or a coordinate. "
+                "Factors may repeat, and their order does not matter.",
                 ("no-constant", D - 1, "Count the constant too."),
                 ("ordered", (d + 1) ** p, "$x_1 x_2$ and $x_2 x_1$ are the same monomial."),
                 ("only-powers", d * p + 1, "Products of different coordinates count too."),

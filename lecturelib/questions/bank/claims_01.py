@@ -75,7 +75,7 @@ def at_most_d_plus_one(r: Random) -> Claim:
     return Claim(
         f"With $d$ features, no more than $d + 1$ points can be support vectors of {_SVM}.",
         "Support vectors",
-        "False, because any number of points on the margin boundaries can have positive "
+        "False, because more points can lie on the margin boundaries, all with positive "
         "multipliers.",
         {
             "False, because every correctly classified training point has a positive multiplier.": (
@@ -239,7 +239,7 @@ def adding_a_point_never_helps(r: Random) -> Claim:
             "point has an agreement above 1?",
             "False, because a point far from the boundary raises the mean distance.": "Is the "
             "margin a mean distance?",
-            "False, because the boundary can turn to a direction with more room.": "Was that "
+            "False, because the boundary can turn to a direction with a wider gap.": "Was that "
             "direction available before the point was added?",
         },
         r"""Every $(w, b)$ that is feasible with the new point was also feasible without it. So the

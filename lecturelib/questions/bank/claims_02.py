@@ -64,7 +64,7 @@ def no_mistake_if_separable(r: Random) -> Claim:
         f"{_SVM} If the training data is linearly separable, then for every $C \\gt 0$ it "
         "classifies every training point correctly.",
         _EFFECT,
-        "False, because a shorter $w$ can save more than the slack of a mistake costs.",
+        "False, because a short $w$ with a mistake can have the smallest objective.",
         {
             "False, because a soft margin always misclassifies at least one point.": "What happens "
             "on separable data when $C$ is very large?",
@@ -143,7 +143,7 @@ def larger_c_regularises_more(r: Random) -> Claim:
     return Claim(
         f"{_SVM} A larger $C$ regularises more strongly: it gives a shorter $w$.",
         _EFFECT,
-        "False, because $C$ multiplies the slack, so the length of $w$ matters less.",
+        "False, because a larger $C$ gives the slack more weight, compared with $w$.",
         {
             "False, because $C$ changes only the slacks, and $w$ stays the same.": "The slacks are "
             "determined by $w$ and $b$. Can they change alone?",
@@ -187,7 +187,7 @@ def total_slack_never_rises(r: Random) -> Claim:
     return Claim(
         f"{_SVM} When $C$ increases, the total slack of the solution never increases.",
         _EFFECT,
-        "True, because a larger $C$ adds more to the objective of a classifier with more slack.",
+        "True, because the more slack a classifier has, the more its objective rises with $C$.",
         {
             "True, because the slack of each single point falls when $C$ increases.": "The "
             "decision boundary can move. What happens to the points that it moves towards?",
@@ -229,7 +229,7 @@ def large_c_gives_the_hard_margin(r: Random) -> Claim:
         f"{_SVM} If the training data is linearly separable, some finite $C$ gives exactly the "
         "hard-margin solution.",
         _EFFECT,
-        "True, because $C$ only caps the multipliers, and those of the hard margin are finite.",
+        "True, because $C$ is only an upper bound on the multipliers, which are finite.",
         {
             "True, because on separable data every $C$ gives a solution that has no slack.": "What "
             "happens to the margin when $C$ is very small?",

@@ -28,7 +28,7 @@ def correct_means_no_loss(r: Random) -> Claim:
     return Claim(
         "A linear classifier with a training error of 0 has a mean hinge loss of 0.",
         FROM_SLACK,
-        "False, because a correct point inside the margin has a positive loss.",
+        "False, because a correctly classified point inside the margin has a loss.",
         {
             "False, because the hinge loss is positive at every agreement.": (
                 "What is the hinge loss at $z = 2$?"
@@ -65,7 +65,7 @@ def fewest_mistakes(r: Random) -> Claim:
         r"If $\lambda \gt 0$ is small enough, the SVM in the lambda form with no offset has the "
         "smallest training error of all linear classifiers with no offset.",
         SURROGATE,
-        "False, because one distant point can outweigh several mistakes in the hinge loss.",
+        "False, because one distant point can have more hinge loss than several mistakes.",
         {
             "False, because the solver can stop at a local minimum that is not the global one.": (
                 "The objective is convex. What does that say about its local minima?"
@@ -211,7 +211,7 @@ def larger_lambda_shortens_w(r: Random) -> Claim:
         r"In the lambda form, on a fixed training set, raising $\lambda$ never makes the optimal "
         "$w$ longer.",
         TWO_TERMS,
-        r"True, because a longer $w$ with a lower $J$ now would also have had a lower $J$ before.",
+        r"True, because the longer $w$ is, the more its objective rises with $\lambda$.",
         {
             r"True, because the optimal $w$ is always proportional to $1 / \lambda$.": (
                 r"On separable data, does $w$ grow without limit as $\lambda$ tends to 0?"
