@@ -100,6 +100,11 @@ def test_the_pictures_of_kernels_look_as_their_alt_text_says():
         assert length["quadratic"] > 1.3 * length["linear"]
 
 
+def test_the_alt_text_of_the_kernel_pictures_tells_instances_apart():
+    found = instances("match_pictures_to_kernels")[:40]
+    assert len({q.figure.alt for q in found}) >= 38
+
+
 def test_rbf_far_away():
     for q in instances("rbf_far_away"):
         x, a, b = arrays(q, "x", "a", "b")
@@ -122,7 +127,8 @@ def test_projection_on_the_span():
         wrong = {"outside": (w - v)[0], "not-divided": w @ u * u[0]}
         assert_number(q.parts["projection"], v[0], wrong)
         assert X @ v == pytest.approx(X @ w)
-        assert "same" in q.parts["loss"].right
+        change = np.sign(np.round((v - w) @ q.given["x"], 9))
+        assert {-1: "falls", 0: "same", 1: "rises"}[change] in q.parts["score"].right
         wrong = {"no-lambda": w @ w - v @ v, "remaining": lam * v @ v}
         assert_number(q.parts["saving"], lam * (w @ w - v @ v), wrong)
 

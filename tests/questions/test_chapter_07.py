@@ -69,6 +69,8 @@ def statements(rng):
     p, xi, terms = s.argmax(), rng.normal(2, 3), cost[:, 0] + s - s[0]
     loss, z, binary = terms.max(), s[0] - s[1], np.array([0, 1]) + s[:2] - s[0]
     enough = xi >= terms
+    plain, doubled = (np.max([0, 1, 1] + t * (s - s[0])) for t in (1, 2))
+    new_score, new_term = psi(1, 1) @ (2 * s), cost[1, 0] + (psi(1, 1) - psi(1, 0)) @ (2 * s)
     return {
         "bound": {
             "0": s[p] - s[0] >= 0,
@@ -100,12 +102,32 @@ def statements(rng):
             "w_y - w_{y'}": z == (psi(1, 0) - psi(1, 1)) @ s,
             "w_y": z == psi(1, 0) @ s,
         },
+        "zero": {
+            "at most 0": np.isclose(loss, 0) == all(terms <= 0),
+            "equal to 0": np.isclose(loss, 0) == all(terms == 0),
+            "s(y) - s(y')": (terms[1] <= 0) == (z >= cost[1, 0]),
+            "s(y') - s(y)": (terms[1] <= 0) == (-z >= cost[1, 0]),
+            "exceeds every other score by 1 or more": (plain == 0) == all(s[0] - s[1:] >= 1),
+            "exceeds the lowest score by 1 or more": (plain == 0) == (s[0] - s.min() >= 1),
+            "a loss of 0 implies a correct prediction": plain > 0 or p == 0,
+            "a correct prediction implies a loss of 0": p != 0 or plain == 0,
+        },
+        "doubling": {
+            "2": np.isclose(new_score, 2 * s[1]),
+            "4": np.isclose(new_score, 4 * s[1]),
+            r"\Delta(y', y)": np.isclose(new_term, cost[1, 0] - 2 * z),
+            r"2 \Delta(y', y)": np.isclose(new_term, 2 * cost[1, 0] - 2 * z),
+            "at most 0.5": plain > 0.5 or doubled == 0,
+            "less than 1": plain >= 1 or doubled == 0,
+            "does not fall": p == 0 or doubled >= plain,
+            "is doubled": p == 0 or np.isclose(doubled, 2 * plain),
+        },
     }
 
 
 def test_faulty_step():
     rng = np.random.default_rng(0)
-    trials = [statements(rng) for _ in range(100)]
+    trials = [statements(rng) for _ in range(300)]
     for q in instances("faulty_step"):
         holds = [all(trial[q.topic][words] for trial in trials) for words in q.given["words"]]
         first = "none" if all(holds) else f"step {holds.index(False) + 1}"

@@ -13,4 +13,5 @@ def test_spectrum_kernel():
         check(q.parts["kernel"], K[0, 1], presence=X.all(axis=0).sum(), minimum=X.min(axis=0).sum())
         check(q.parts["own"], K[0, 0], no_squares=len(s) - k + 1, normalised=1)
         cosine = cosine_similarity(X)[0, 1]
-        check(q.parts["normalised"], cosine, no_root=K[0, 1] / K.diagonal().prod())
+        wrong = {"no_root": K[0, 1] / K.diagonal().prod(), "one_length": K[0, 1] / K[0, 0]}
+        check(q.parts["normalised"], cosine, **wrong)

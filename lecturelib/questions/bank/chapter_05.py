@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from lecturelib.questions import Choice, Question, need, number, question, shuffled
+from lecturelib.questions import Choice, Question, need, number, question
 from lecturelib.questions.bank.chapter_03 import hinge, mean, mean_written_out
 from lecturelib.questions.bank.figures_05 import FITS, four_fits, wavy_classes
 from lecturelib.questions.bank.graphs import graphs
@@ -143,9 +143,10 @@ def features_of_a_kernel(r: Random) -> Question:
     expand = r"Expand the kernel, and compare it with $\langle \phi(x), \phi(x') \rangle$."
     return Question(
         statement=rf"""
-            For points in the plane, let $K(x, x') = {linear([1, extra], [square, INNER])}$. For
-            suitable numbers $p$, $q$, $s$ and $t$, this is the kernel of the feature map $\phi$
-            with these six basis functions: $\sqrt{{p}} x_1^2$, $\sqrt{{p}} x_2^2$,
+            For points $x = (x_1, x_2)$ in the plane, let
+            $K(x, x') = {linear([1, extra], [square, INNER])}$.
+            For suitable numbers $p$, $q$, $s$ and $t$, this is the kernel of the feature map
+            $\phi$ with these six basis functions: $\sqrt{{p}} x_1^2$, $\sqrt{{p}} x_2^2$,
             $\sqrt{{q}} x_1 x_2$, $\sqrt{{s}} x_1$, $\sqrt{{s}} x_2$ and $\sqrt{{t}}$.
         """,
         parts={
@@ -354,7 +355,7 @@ def match_pictures_to_kernels(r: Random) -> Question:
     kinds = dict(zip("ABCD", r.sample(list(FITS), 4), strict=True))
     letter = {kind: k for k, kind in kinds.items()}
     hints = {
-        "quadratic": "This kernel gives a conic. How many times can a straight line cross a conic?",
+        "quadratic": "This $f$ is quadratic. How many times can a line cross its boundary?",
         "wide": r"The width of each bell-shaped term of $f$ is about $1 / \sqrt{\gamma}$.",
         "narrow": r"How far does the effect of one training point reach when $\gamma$ is large?",
     }
@@ -374,8 +375,9 @@ def match_pictures_to_kernels(r: Random) -> Question:
         },
         solution=rf"""
             - The linear kernel gives a straight line: {letter["linear"]}.
-            - The polynomial kernel of degree 2 gives a conic. A straight line crosses a conic at
-            most twice, so it cannot follow the waves between the classes: {letter["quadratic"]}.
+            - The polynomial kernel of degree 2 gives a conic section, such as an ellipse. A
+            straight line crosses such a curve at most twice, so the curve cannot follow the waves
+            between the classes: {letter["quadratic"]}.
             - The smaller $\gamma$ gives wide terms, which add up to a smooth curve that can follow
             the waves: {letter["wide"]}.
             - With the larger $\gamma$, each training point affects only a small region. Elsewhere
@@ -422,7 +424,7 @@ def rbf_far_away(r: Random) -> Question:
                 ("kernel-one", sum(a) + b, r"That is the limit as $\gamma \to 0$."),
             ),
             "label": Choice(
-                rf"Keep $a$ and $\gamma = 1$, but set $b = 0$. In exact arithmetic, which label is "
+                rf"Keep $a$ and $\gamma = 1$, but set $b = 0$. With no rounding, which label is "
                 f"predicted far to the {side}?",
                 labels,
                 label,
@@ -461,11 +463,12 @@ def projection_on_the_span(r: Random) -> Question:
     w = (inside[0] + outside[0], inside[1] + outside[1])
     lam = Fraction(1, r.choice([2, 4, 5, 10]))
     saving = lam * dot(outside, outside)
-    same = "It stays the same."
-    compare = r"Compare $\langle w, x_i \rangle$ with $\langle v, x_i \rangle$ for each point."
-    changes = dict.fromkeys(
-        [same, "It falls.", "It rises.", "That depends on the labels."], compare
-    )
+    side = r.choice([-1, 0, 1])  # of the span, on which the new point lies
+    x = minus(times(r.choice([-1, 1] if side else [-3, 4]), u), times(side, (-u[1], u[0])))
+    before, after = dot(w, x), dot(inside, x)
+    changes = ["It falls.", "It stays the same.", "It rises."]
+    change = changes[(after >= before) + (after > before)]
+    compare = r"Compare $\langle w, x \rangle$ with $\langle v, x \rangle$. Is $x$ in the span?"
     return Question(
         statement=rf"""
             A linear SVM with no offset uses the lambda form with $\lambda = {tex(lam)}$. The
@@ -485,9 +488,13 @@ def projection_on_the_span(r: Random) -> Question:
                     "Divide by the squared length of your direction.",
                 ),
             ),
-            "loss": Choice("What happens to the mean hinge loss?", shuffled(r, changes), same),
+            "score": Choice(
+                f"What does this replacement do to the score of the new point $x = {tex(x)}$?",
+                dict.fromkeys(changes, compare),
+                change,
+            ),
             "saving": number(
-                "What is $J(w) - J(v)$, the difference of the two objectives?",
+                "Let $J$ be the objective of the SVM. What is $J(w) - J(v)$?",
                 saving,
                 "Compare each term of $J$ at $w$ and at $v$.",
                 ("no-lambda", saving / lam, r"The regulariser is multiplied by $\lambda$."),
@@ -499,12 +506,15 @@ def projection_on_the_span(r: Random) -> Question:
             $\langle w, u \rangle = {dot(w, u)}$ and $\lVert u \rVert^2 = {dot(u, u)}$, so
             $v = ({dot(w, u)} / {dot(u, u)}) \cdot {tex(u)} = {tex(inside)}$.
 
-            The rest, $w - v = {tex(outside)}$, is orthogonal to every training point. So no
-            agreement changes, and the mean hinge loss stays the same, whatever the labels are.
+            The new point is {"outside" if side else "in"} the span. Its score was
+            $\langle w, x \rangle = {before}$, and is now $\langle v, x \rangle = {after}$. {change}
+
+            The rest, $w - v = {tex(outside)}$, is orthogonal to every training point. So their
+            agreements and the mean hinge loss stay the same, whatever the labels are.
 
             By Pythagoras' theorem, $J(w) - J(v) = \lambda \lVert w - v \rVert^2$. This is
             ${tex(lam)} \cdot {dot(outside, outside)} = {tex(saving)}$.
             So a $w$ outside the span is never optimal.
         """,
-        given={"X": X, "w": w, "lam": lam},
+        given={"X": X, "w": w, "lam": lam, "x": x},
     )

@@ -40,7 +40,7 @@ OBJECTIVES = {
         r"The projection can raise this sum. With the one point $(1, 2)$ and a small $\lambda$, "
         r"the minimiser has $w_1 = 0$ and $w_2 \ne 0$.",
     ),
-    _HINGE + r"$\lambda \lVert w - u \rVert^2$, for a given vector $u$": (
+    _HINGE + r"$\lambda \lVert w - u \rVert^2$, for any fixed vector $u$": (
         False,
         "The minimiser has the same part outside the span as $u$ has.",
     ),
@@ -65,7 +65,7 @@ def when_representer_applies(r: Random) -> Question:
     return Question(
         statement=r"""
             We train $f(x) = \langle w, \phi(x) \rangle$ by minimising an objective. Take
-            $\lambda \gt 0$. There is no offset unless one is named.
+            $\lambda \gt 0$. There is no offset unless one is named. The entries of $w$ are $w_j$.
         """,
         parts={
             "objectives": Choices(

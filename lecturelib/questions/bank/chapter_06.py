@@ -184,8 +184,8 @@ def counting_classifiers(r: Random) -> Question:
             ),
             "added": number(
                 f"Points of {new} new classes are added. Nothing else changes, and a classifier is "
-                "kept if its training set is the same as before. How many classifiers must "
-                "all-pairs train now?",
+                "kept if its training set is the same as before. How many additional "
+                "classifiers must all-pairs train?",
                 added,
                 "Which pairs of classes contain a new class?",
                 ("all-again", pairs + added, "Do the new points affect a pair of old classes?"),
@@ -259,7 +259,7 @@ def which_method_fails(r: Random) -> Question:
         parts={
             "one_vs_all": Choices(
                 "On which training sets does one-versus-all fail?",
-                dict.fromkeys(kinds, "For each class, look for a line with only it on one side."),
+                dict.fromkeys(kinds, "Can a line separate each class from all the other points?"),
                 [k for k in kinds if k not in each],
             ),
             "all_pairs": Choices(

@@ -82,7 +82,7 @@ def multi_vector_encoding(r: Random) -> Question:
             "score": number(
                 rf"What is the score $\langle w, \Psi(x, {asked}) \rangle$?",
                 scores[asked],
-                "Cut $w$ into one block for each class. Which block meets $x$?",
+                "Cut $w$ into one block for each class. Which block is multiplied by $x$?",
                 (
                     "from-one",
                     scores[asked - 1],
@@ -256,8 +256,8 @@ def size_of_multiclass_qp(r: Random) -> Question:
                 ("one-per-point", n, "A slack must be at least as large as every term."),
             ),
             "involved": number(
-                "No feature of a certain point is zero. Take its constraint for one class other "
-                "than its actual class. How many unknowns have a non-zero coefficient in it?",
+                "Take a point whose features are all non-zero, and a class other than its actual "
+                "class. How many unknowns have a non-zero coefficient in their constraint?",
                 2 * d + 1,
                 r"Which blocks of $\Psi(x_i, y') - \Psi(x_i, y_i)$ are not zero? Is there a slack?",
                 ("no-slack", 2 * d, "The constraint also contains a slack variable."),
@@ -376,6 +376,66 @@ _DERIVATIONS = {
             ),
         ],
     ),
+    "zero": (
+        "find out when the loss is 0",
+        _LOSS,
+        [
+            (
+                "The loss is 0 exactly when every term is {0}.",
+                "at most 0",
+                "equal to 0",
+                "The term of the actual class is 0. The other terms may be negative.",
+            ),
+            (
+                r"The term for $y'$ is at most 0 exactly when ${1} \ge \Delta(y', y)$.",
+                "s(y) - s(y')",
+                "s(y') - s(y)",
+                "The difference of the scores changes its sign when it moves to the other side.",
+            ),
+            (
+                "With the zero-one cost, the loss is 0 exactly when $s(y)$ {2}.",
+                "exceeds every other score by 1 or more",
+                "exceeds the lowest score by 1 or more",
+                "Every other class has a term, so the highest of the other scores decides.",
+            ),
+            (
+                "So with the zero-one cost, {3}.",
+                "a loss of 0 implies a correct prediction",
+                "a correct prediction implies a loss of 0",
+                "The score of the actual class can be the highest by less than 1.",
+            ),
+        ],
+    ),
+    "doubling": (
+        "find out what happens when $w$ is doubled. Here $s$ means the scores before the change",
+        _LOSS,
+        [
+            (
+                "The new score of a class $c$ is ${0} s(c)$.",
+                "2",
+                "4",
+                "A score is linear in $w$. It is the regulariser that is multiplied by 4.",
+            ),
+            (
+                "The new term for the class $y'$ is ${1} + {0} (s(y') - s(y))$.",
+                r"\Delta(y', y)",
+                r"2 \Delta(y', y)",
+                "The cost does not depend on $w$.",
+            ),
+            (
+                "With the zero-one cost, a point whose loss was {2} now has the loss 0.",
+                "at most 0.5",
+                "less than 1",
+                r"If the largest term was $1 - 0.2 = 0.8$, it is now $1 - 2 \cdot 0.2 = 0.6$.",
+            ),
+            (
+                "With the zero-one cost, the loss of a misclassified point {3}.",
+                "does not fall",
+                "is doubled",
+                "Only the difference of the scores is doubled. The cost 1 stays the same.",
+            ),
+        ],
+    ),
 }
 
 
@@ -386,7 +446,7 @@ def faulty_step(r: Random) -> Question:
     right = [step[1] for step in steps]
     words = [step[2 if i == fault else 1] for i, step in enumerate(steps)]
     shown, mended = (
-        "\n".join(f"{i + 1}. {step[0].format(*each)}" for i, step in enumerate(steps))
+        "\n".join(f"- **Step {i + 1}.** {step[0].format(*each)}" for i, step in enumerate(steps))
         for each in (words, right)
     )
     hint = "Write down the definition of the loss, and check each step against it, in order."
@@ -395,8 +455,9 @@ def faulty_step(r: Random) -> Question:
     return Question(
         statement=rf"""
             A point $x$ has the actual class $y$. Write $s(c) = \langle w, \Psi(x, c) \rangle$ for
-            the score of a class $c$, and $\ell$ for the multiclass hinge loss. The cost $\Delta$
-            has the predicted class as its first argument. A student wants to {aim}.
+            the score of a class $c$, and $\ell$ for the multiclass hinge loss, which is a maximum
+            with one term for each class. The cost $\Delta$ has the predicted class as its first
+            argument, and need not be symmetric. A student wants to {aim}.
 
             {shown}
         """,

@@ -136,7 +136,7 @@ def empirical_risk(r: Random) -> Question:
         """,
         parts={
             "risk": number(
-                "What is the empirical risk of the classifier on these images?",
+                "With these costs, what is the empirical risk of the classifier on these images?",
                 Fraction(paid, N),
                 "Multiply each count by its cost, and take the mean over all the images.",
                 ("total", paid, "That is the total cost. The empirical risk is a mean."),
@@ -149,8 +149,8 @@ def empirical_risk(r: Random) -> Question:
                 "lowest empirical risk on these images?",
                 dict.fromkeys(
                     names,
-                    "Find how many images each actual class has. A constant prediction pays the "
-                    "costs in one row.",
+                    "Find how many images each actual class has. A constant prediction uses only "
+                    "one row of the cost matrix.",
                 ),
                 names[best],
             ),
@@ -160,7 +160,7 @@ def empirical_risk(r: Random) -> Question:
             empirical risk is ${paid} / {N} = {decimal(Fraction(paid, N))}$.
 
             The columns show that the classes have {listed(map(str, sizes))} images. Always
-            predicting one class pays the costs in its row. For {listed(names)}, the totals are
+            predicting one class uses the costs in its row. For {listed(names)}, the totals are
             {listed(f"${text} = {value}$" for text, value in zip(totals, constant, strict=True))}.
             So {names[best]} is best, although {names[winner(sizes)]} is the most frequent class.
         """,
@@ -243,8 +243,8 @@ _USES = {
         "adds a short warning to the email. All other emails are opened with no further check",
     ),
     "a payment is fraudulent": (
-        "closes the customer's account. All other payments are small, and are insured",
-        "sends the customer a message to confirm. All other payments are large, and are final",
+        "closes the customer's account. An undetected fraud causes a small, insured loss",
+        "asks the customer to confirm the payment. An undetected fraud causes a large loss",
     ),
     "a machine part is cracked": (
         "stops the factory for a day. Any other part can be replaced in minutes if it breaks",
@@ -379,8 +379,8 @@ def moving_the_threshold(r: Random) -> Question:
                 ),
             ),
             "alarms": number(
-                "What is the smallest number of false positives with which any threshold reaches a "
-                "recall of 1 on this set?",
+                "Among the thresholds that give a recall of 1 on this set, what is the smallest "
+                "number of false positives?",
                 alarms,
                 "Which negative points score higher than some positive point?",
                 (

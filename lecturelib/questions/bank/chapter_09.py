@@ -21,6 +21,11 @@ _SVM = f"A soft-margin SVM with an offset minimises {OBJECTIVES['sum']}"
 def duality_gap(r: Random) -> Question:
     y, C = r.choice([-1, 1]), r.choice([2, 3, 4])
     data = Sample.of(((r.randint(-2, 2), r.randint(-2, 2)), label) for label in (y, y, -y))
+    # The letters C, D and P already name the constant and the two objectives.
+    names = dict(zip("QRS", data.points, strict=True))
+    data = Sample(
+        {k: data.points[names[k]] for k in names}, {k: data.labels[names[k]] for k in names}
+    )
     alpha = {k: Fraction(r.randint(1, 2), 2) for k in data.letters(y)}
     alpha = {k: alpha.get(k, sum(alpha.values(), Fraction())) for k in data.points}
     a = [alpha[k] * data.labels[k] for k in data.points]

@@ -35,8 +35,8 @@ def memory_of_kernel_svm(r: Random) -> Question:
                 ("megabytes", gram * 1000, "Give the size in GB."),
             ),
             "model": number(
-                "How many numbers must the trained model store to make predictions? Do not count "
-                "the kernel's hyperparameter.",
+                "How many numbers must the trained model store to make predictions? Count each "
+                "coefficient $a_i$ as one number, and do not count the kernel's hyperparameter.",
                 model,
                 "Write down $f(x)$ as a sum of kernel values. What does it need, apart from $x$?",
                 (
@@ -52,7 +52,7 @@ def memory_of_kernel_svm(r: Random) -> Question:
                 f"Instead, each point is mapped to {m} random Fourier features, for a linear SVM. "
                 "How many MB do the features of all the training points take?",
                 features,
-                "The new data matrix has a row for each point. How many columns has it?",
+                "The new data matrix has a row for each point. How many columns does it have?",
                 ("square", mega * m * m, "There is one row for each training point."),
                 ("one-byte", features / 8, "Each entry takes 8 bytes."),
             ),

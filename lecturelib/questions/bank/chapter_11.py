@@ -12,7 +12,7 @@ from lecturelib.questions.notation import dot, products, squared, table, tex
 @question("Comparing two strings", chapter=11, section="The spectrum kernel", minutes=4, points=3)
 def spectrum_kernel(r: Random) -> Question:
     k, letters = r.choice([2, 2, 3]), r.sample("ACGT", 3)
-    s, t = ("".join(r.choices(letters, [4, 3, 1], k=k + r.randint(4, 6))) for _ in range(2))
+    s, t = ("".join(r.choices(letters, [4, 3, 1], k=k + r.randint(3, 6))) for _ in range(2))
     spectra = [Counter(text[i : i + k] for i in range(len(text) - k + 1)) for text in (s, t)]
     mers = sorted(spectra[0] + spectra[1])
     u, v = ([spectrum[mer] for mer in mers] for spectrum in spectra)
@@ -20,11 +20,13 @@ def spectrum_kernel(r: Random) -> Question:
     K, own, other = dot(u, v), dot(u, u), dot(v, v)
     root = isqrt(int(own * other))
     need(root**2 == own * other and 2 <= len(shared) < K < root and max(u) > 1 and len(mers) <= 7)
+    need(own != other)  # or dividing by K(s, s) alone would give the right answer
+    need(own != 9 or r.random() < 0.3)  # or 9 would be the usual answer
     counts = "Count how often each substring occurs, including occurrences that overlap."
     return Question(
         statement=f"""
             Let $K$ be the spectrum kernel for substrings of length $k = {k}$. Take the strings
-            $s$ = {s} and $t$ = {t}.
+            $s$ = {s} and $t$ = {t}. Occurrences of a substring may overlap.
         """,
         parts={
             "kernel": number(
@@ -50,6 +52,7 @@ def spectrum_kernel(r: Random) -> Question:
                     Fraction(K, own * other),
                     "Divide by the lengths, not by their squares.",
                 ),
+                ("one-length", Fraction(K, own), "Divide by the lengths of both vectors."),
             ),
         },
         solution=rf"""

@@ -20,7 +20,7 @@ _STAGES = {
     ),
     "missing": (
         "Fill missing values in both sets with the medians of the training rows.",
-        "Fill missing values in both sets with the median of the rows that have the same label.",
+        "In both sets, fill a row's missing values with medians of rows with the same label.",
         "The test rows are changed, but they do not influence the medians.",
         "The value that is filled into a test row depends on its label.",
     ),

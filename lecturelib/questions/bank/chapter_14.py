@@ -94,8 +94,9 @@ def risk_bound(r: Random) -> Question:
     return Question(
         statement=rf"""
             An SVM in the lambda form with no offset is trained on $n = {n}$ independent points, all
-            with $\lVert x \rVert \le R = {R}$. For every vector $u$, its expected true risk with
-            the hinge loss is at most $L(u) + \lambda \lVert u \rVert^2 + 2 R^2 / (\lambda n)$.
+            with $\lVert x \rVert \le R = {R}$. Write $L$ for the true risk with the hinge loss.
+            For every vector $u$, the expected true risk of the trained SVM is at most
+            $L(u) + \lambda \lVert u \rVert^2 + 2 R^2 / (\lambda n)$.
             Suppose that some $u$ has $\lVert u \rVert = {norm}$ and the true risk
             $L(u) = {decimal(risk)}$.
         """,

@@ -144,7 +144,7 @@ def sum_is_a_kernel(r: Random) -> Claim:
     return Claim(
         f"If $K_1$ and $K_2$ are kernels, then so is $K_1 + {c} K_2$.",
         KERNELS,
-        "True, because we can list the features of both, with the second ones rescaled.",
+        "True, because we can join the two lists of features, after rescaling one.",
         {
             rf"True, because its feature map is the sum $\phi_1(x) + \sqrt{{{c}}} \phi_2(x)$.": (
                 "Expand the inner product of two such sums. There are mixed terms."
@@ -193,7 +193,8 @@ def rbf_separates(r: Random) -> Claim:
 def rbf_ignores_a_shift(r: Random) -> Claim:
     return Claim(
         r"An SVM in the lambda form has the RBF kernel, no offset, and fixed $\gamma$ and "
-        r"$\lambda$. Adding one vector to all the training and test points changes no prediction.",
+        r"$\lambda$. Adding the same vector to every training point and every test point, and "
+        "training again, changes no prediction.",
         TWO_KERNELS,
         "True, because the kernel depends only on the differences of points.",
         {

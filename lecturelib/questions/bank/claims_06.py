@@ -68,7 +68,7 @@ def one_vs_all_finds_perfect_scores(r: Random) -> Claim:
         "Then one-versus-all, with linear SVMs in the lambda form with an offset, also makes no "
         r"training mistake if $\lambda$ is small enough.",
         "Where one-versus-all fails",
-        "False, because each score is trained for its sign, not for its rank.",
+        "False, because each score is trained to have the right sign, not to be highest.",
         {
             "False, because one-versus-all cannot express an argmax of linear scores.": "How does "
             "one-versus-all combine its classifiers?",
@@ -135,7 +135,7 @@ def no_cycle_without_mistakes(r: Random) -> Claim:
         f"All-pairs uses {_HARD} for three classes, and none of them makes a training mistake. "
         "Then at every new point that is on no decision boundary, one class gets two votes.",
         "Where all-pairs fails",
-        "False, because the votes can form a cycle between the three boundaries.",
+        "False, because the three comparisons can have three different winners.",
         {
             "False, because each class takes part in only one of the comparisons.": (
                 "List the three pairs. How many of them contain class 0?"

@@ -98,7 +98,7 @@ def fits_for_every_lambda(r: Random) -> Claim:
         f"{_SVM} If some class vectors classify every training point correctly, then so does the "
         r"SVM, for every $\lambda \gt 0$.",
         "The multiclass SVM fits the fan data",
-        r"False, because a short $w$ can matter more than a small loss.",
+        r"False, because the objective can prefer a shorter $w$ that makes mistakes.",
         {
             "False, because the objective has local minima in which the solver can stop.": "Is the "
             "objective convex?",
@@ -191,7 +191,7 @@ def scaling_removes_the_loss(r: Random) -> Claim:
         "every other class. Then, for any cost matrix, some multiple of $w$ has a multiclass hinge "
         "loss of 0 on the whole training set.",
         _LOSS,
-        "True, because a large factor makes each lead in score exceed its cost.",
+        "True, because a large factor makes each score difference exceed its cost.",
         {
             "True, because a factor near 0 makes every term of the loss near 0.": "What are the "
             "terms at $w = 0$?",

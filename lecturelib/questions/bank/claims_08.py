@@ -6,6 +6,7 @@ from random import Random
 from lecturelib.questions import Claim, Question, judge_one, question
 from lecturelib.questions.bank.chapter_07 import by_class
 from lecturelib.questions.bank.chapter_08 import ratio
+from lecturelib.questions.bank.graphs import graphs
 from lecturelib.questions.notation import decimal, table
 
 _METRICS, _THRESHOLD = "Precision and recall", "One classifier, two decisions"
@@ -49,6 +50,11 @@ def high_accuracy_means_high_recall(r: Random) -> Claim:
 def precision_never_falls(r: Random) -> Claim:
     scores, labels = sorted(r.sample(range(1, 10), 4), reverse=True), [1, -1, 1, 1]
     rows = [[s, f"${y:+}$"] for s, y in zip(scores, labels, strict=True)]
+
+    def precision(t: float) -> float:
+        predicted = [y for s, y in zip(scores, labels, strict=True) if s >= t]
+        return predicted.count(1) / len(predicted)
+
     return Claim(
         f"{_RULE} On a fixed test set, raising $t$ cannot lower the precision, as long as some "
         "point is still predicted positive.",
@@ -69,6 +75,14 @@ def precision_never_falls(r: Random) -> Claim:
         At $t = {scores[3]}$ all four are predicted positive, and the precision is $3 / 4$. At
         $t = {scores[1]}$ two true positives have dropped out, but the false positive remains. The
         precision is now $1 / 2$.""",
+        graphs(
+            "The precision against the threshold. It falls from 3/4 to 2/3 and to 1/2, and then "
+            "rises to 1.",
+            {"precision": precision},
+            (scores[3] - 1, scores[0]),
+            ("threshold t", "precision"),
+            dots=[(t, precision(t)) for t in (scores[3], scores[1])],
+        ),
         given={"scores": scores, "labels": labels},
     )
 
@@ -94,6 +108,17 @@ def perfect_weighted_score_is_one(r: Random) -> Claim:
         The weighted score is
         $({a} \cdot {positives} + {rest} \cdot {100 - positives}) / 100 = {decimal(score)}$. The
         best value depends on the data, so compare weighted scores only on the same data.""",
+        graphs(
+            "The weighted score with no mistakes, against the fraction of positives. It is a "
+            f"straight line from {rest} to {a}, so it stays below 1.",
+            {
+                "no mistakes": lambda share: alpha * share + (1 - alpha) * (1 - share),
+                "claimed": lambda _: 1,
+            },
+            (0, 1),
+            ("fraction of positives", "weighted score"),
+            dots=[(positives / 100, score)],
+        ),
         given={"alpha": alpha, "positives": positives, "score": score},
     )
 
@@ -121,6 +146,14 @@ def most_probable_class_is_best(r: Random) -> Claim:
         Negative is more probable, but predicting it has the expected cost
         ${miss} \cdot {decimal(p)} = {decimal(miss * p)}$. Predicting positive has the lower
         expected cost $1 \cdot {decimal(1 - p)} = {decimal(1 - p)}$.""",
+        graphs(
+            "The expected cost of each prediction, against the probability of positive. Predicting "
+            f"positive costs less above 1/{miss + 1}, and not only above 1/2.",
+            {"predict negative": lambda v: miss * v, "predict positive": lambda v: 1 - v},
+            (0, 0.5),
+            ("probability of positive", "expected cost"),
+            dots=[(p, miss * p), (p, 1 - p)],
+        ),
         given={"p": p, "cost": cost},
     )
 

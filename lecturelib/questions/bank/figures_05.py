@@ -70,7 +70,13 @@ def four_fits(X: np.ndarray, y: np.ndarray, kinds: Mapping[str, str]) -> Figure:
                 points.set(markersize=4, markeredgewidth=0.3)
 
     looks = " ".join(f"{letter}: {FITS[kind].look}." for letter, kind in kinds.items())
-    return Figure(f"Four decision boundaries for the same two classes. {looks}", draw, panels=4)
+    across, up = X[y > 0].mean(axis=0) - X[y < 0].mean(axis=0)
+    towards = {"to the right of": across, "to the left of": -across, "above": up, "below": -up}
+    alt = (
+        f"Four decision boundaries for the same points: {sum(y > 0)} triangles, which lie mostly "
+        f"{max(towards, key=towards.__getitem__)} {sum(y < 0)} circles. {looks}"
+    )
+    return Figure(alt, draw, panels=4)
 
 
 def obtuse_angle(u: tuple[int, int], v: tuple[int, int]) -> Figure:
