@@ -13,6 +13,7 @@ from lecturetools import (
     colab,
     layout,
     material,
+    outputs,
     own_course,
     reads,
     sections,
@@ -123,6 +124,7 @@ def run(args: argparse.Namespace) -> None:
     if solved.answered:
         files[answers.FILE] = answers.answered_bytes(solved.answered)
     _require_files(course, chapters, assignments.values(), files)
+    outputs.require_current(chapters, course)
     model_answers.require_before_handing_out(list(assignments.values()), course)
     dead = sections.dead_links(course, notebooks | layout.pages(course), released)
     report = deliver(files, folder)
