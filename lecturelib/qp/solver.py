@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from . import direct, first_order, merging, working_set
+from . import direct, first_order, large, merging, working_set
 from .certificate import Solution, certify, without_rounding_slack
 from .direct import KKTPoint
 from .errors import renumbering
@@ -39,7 +39,7 @@ def solve(problem: Problem, verbose: bool = False) -> Solution:
             point = direct.solve_small(direct.write_out(centred))
     else:
         with progress(verbose) as report:
-            point = working_set.solve_large(centred, report)
+            point = large.solve(centred, report)
 
     w = None if point.w is None else point.w.reshape(problem.blocks, -1)
     b = _middle_bias(centred, point, w) - (w @ mean if mean.any() else 0)

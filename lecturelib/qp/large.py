@@ -1,0 +1,117 @@
+"""Choose the methods for a large problem.
+
+Working sets end the solve if few multipliers are free. They need a warm start, which comes from a
+linear model on Nyström features, from gradient steps, or from the solution for a sample. If many
+multipliers are free, the gradient steps go on to the end.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from . import first_order
+from .certificate import GAP_TOLERANCE, certify
+from .direct import KKTPoint
+from .errors import renumbering
+from .first_order import WarmStart
+from .memory import free_memory, require_memory
+from .problem import Problem
+from .progress import Report
+from .spaces import KernelSpace, VectorSpace, nystroem
+from .working_set import SHORT_W, TooManyFree, is_small, solve_in_rounds, solve_whole
+
+MAX_CONSTRAINTS_PER_WEIGHT = 40  # with more than this, a sample is the better warm start
+FEW_POINTS = 3000  # with a kernel, and up to this many for each block of w, the steps come first
+POINTS_PER_FREE = 12  # with fewer points for each free multiplier, the steps are quicker too
+MIN_LOW_RANK = 1500  # above this many constraints, a low-rank kernel is tried as the warm start
+ROUGH_RANK, FINE_RANK = 160, 500  # the most Nyström features, for a warm start and for a solution
+ROUGH, FINE = (1e-4, 1e-4), (1e-13, 1e-6)  # the error that they aim for, and the most they may have
+CROWDED = 2e-3  # the margin is crowded if the median constraint is this near to being active
+MAX_WHOLE = 2_000_000  # the most entries of V for which a crowded problem is solved whole
+STEPS_MEMORY = 0.3  # what gradient steps need, as a share of the 8n² bytes of K
+
+
+def solve(problem: Problem, report: Report) -> KKTPoint:
+    """Working sets from a cheap warm start or, if many multipliers are free, gradient steps."""
+    n, points, most = len(problem.m), len(problem.space), np.inf
+    if n > MIN_LOW_RANK and (rough := _linearised(problem, ROUGH_RANK, *ROUGH)):
+        return _finish(problem, _start_at(rough, _from_sample(rough, report, n, most)), report)
+    if isinstance(problem.space, VectorSpace):
+        steps_first = problem.dimension > max(SHORT_W, n / MAX_CONSTRAINTS_PER_WEIGHT)
+    elif 8 * STEPS_MEMORY * points**2 < free_memory():
+        steps_first, most = points <= FEW_POINTS * problem.blocks, points / POINTS_PER_FREE
+    else:
+        steps_first = False
+    if not steps_first:
+        with suppress(TooManyFree):
+            return _from_sample(problem, report, n, most)
+    start = first_order.solve(problem, report)
+    if isinstance(start, WarmStart):
+        return _finish(problem, start, report)
+    return start or _from_sample(problem, report, n, np.inf)
+
+
+def _from_sample(problem: Problem, report: Report, total: int, most: float) -> KKTPoint:
+    """Solve a sample in the same way, and then the problem, which may be a sample itself.
+
+    ``total`` is the size of the user's problem, and ``most`` its limit on free multipliers.
+    """
+    if is_small(problem):
+        return solve_whole(problem)
+    sample, kept = _sample(problem)
+    if len(sample.C) > 0.75 * len(problem.C):
+        return solve_whole(problem)
+    with renumbering(kept):
+        point = _from_sample(sample, report, total, most)
+    free = np.sum(point.alpha > 0) - np.sum(point.beta == 0)
+    # A kernel that memorises the sample will memorise the rest. Otherwise far fewer are added.
+    memorises = isinstance(problem.space, KernelSpace) and free > len(sample.C) / 2
+    if (free * total / len(kept) if memorises else 2 * free) > most:
+        raise TooManyFree
+    if memorises and free > 1000:  # refuse now rather than in an hour
+        needed = len(problem.space) * total // len(problem.m)
+        require_memory(STEPS_MEMORY * needed**2, f"the kernel values between {needed:,} points")
+    alpha = np.zeros(len(problem.m))
+    alpha[kept] = point.alpha
+    start = _start_at(problem, replace(point, alpha=alpha))
+    return _finish(problem, start, report, len(alpha) < total, most)
+
+
+def _finish(
+    problem: Problem, start: WarmStart, report: Report, roughly: bool = False, most: float = np.inf
+) -> KKTPoint:
+    """Working sets, unless most points lie so near a margin boundary that no small set will do."""
+    if np.median(np.abs(start.violation)) < CROWDED:
+        if len(problem.m) * problem.dimension <= MAX_WHOLE:
+            return solve_whole(problem)
+        rank = min(FINE_RANK, 2 * MAX_WHOLE // len(problem.m))
+        if not roughly and rank and (fine := _linearised(problem, rank, *FINE)):
+            point = solve_whole(fine)
+            if certify(problem, point.alpha, None, point.b, "primal").gap <= GAP_TOLERANCE / 2:
+                return replace(point, w=None)
+            start, most = replace(_start_at(fine, point), free=int(fine.dimension)), np.inf
+    return solve_in_rounds(problem, start, report, roughly, most)
+
+
+def _start_at(problem: Problem, point: KKTPoint) -> WarmStart:
+    return WarmStart(problem.violation(problem.scores(point.alpha, point.w), point.b))
+
+
+def _linearised(problem: Problem, rank: int, aim: float, enough: float) -> Problem | None:
+    """The problem on Nyström features, if that many describe its kernel well enough."""
+    if isinstance(problem.space, VectorSpace) or problem.blocks > 1 or np.isinf(problem.C).any():
+        return None
+    space = nystroem(problem.space, rank, aim, enough)
+    return replace(problem, space=space) if space else None
+
+
+def _sample(problem: Problem) -> tuple[Problem, np.ndarray]:
+    """One group in three of each kind, and the rare kinds whole; each stands for those left out."""
+    groups = len(problem.C)
+    kind, chosen, weight = np.zeros(groups, int), np.zeros(groups, bool), np.ones(groups)
+    kind[problem.group] = problem.kind
+    for alike in (np.flatnonzero(kind == k) for k in np.unique(kind)):
+        some = np.random.default_rng(0).permutation(alike)[: max(len(alike) // 3, 3)]
+        chosen[some], weight[alike] = True, len(alike) / len(some)
+    return replace(problem, C=problem.C * weight).restricted(chosen)
