@@ -38,7 +38,7 @@ def _in_one_assignment(scores_of: dict[str, list[Score]]) -> Iterator[tuple[str,
     for student, scores in scores_of.items():
         answers[student] = [_of(score) - known for score, known in zip(scores, given, strict=True)]
 
-    # Short answers in code can each be alike by chance, but hardly all of them together.
+    # Answers in code are mostly short, so they are also compared all together.
     coded = [place for place, exercise in enumerate(exercises) if not exercise.written]
     shared: dict[tuple[str, str], set[int]] = defaultdict(set)
     for places in [*([place] for place in range(len(exercises))), coded]:
@@ -46,7 +46,12 @@ def _in_one_assignment(scores_of: dict[str, list[Score]]) -> Iterator[tuple[str,
             student: frozenset((place, phrase) for place in places for phrase in own[place])
             for student, own in answers.items()
         }
-        for one, other in likeness.alike_pairs(joined):
+        many = likeness.MANY_IN_CODE if set(places) <= set(coded) else likeness.MANY
+        pairs = list(likeness.alike_pairs(joined, many))
+        # There is only one model answer, so a chance likeness to it is much rarer.
+        for student in scores_of:
+            pairs += likeness.alike_pairs({name: joined[name] for name in (_MODEL, student)})
+        for one, other in pairs:
             both = {place for place in places if answers[one][place] & answers[other][place]}
             shared[one, other] |= both
             shared[other, one] |= both

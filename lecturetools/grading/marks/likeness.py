@@ -14,6 +14,7 @@ from itertools import combinations
 Phrases = frozenset[Hashable]
 
 MANY = 40  # phrases; shorter answers are often alike in honest work
+MANY_IN_CODE = 150  # about 30 lines. In a class, some two students write the same shorter code
 SHARE = 0.75  # of the shorter answer's phrases; changing one word in twenty leaves about 0.85
 _WORDS_IN_PHRASE = 3
 _TOKENS_IN_PHRASE = 6
@@ -57,9 +58,9 @@ def of_picture(url: str) -> Phrases:
     return frozenset((url, number) for number in range(MANY))
 
 
-def alike_pairs(answers: Mapping[str, Phrases]) -> Iterator[tuple[str, str]]:
-    """Yield each pair of students whose answers are long, and nearly the same."""
-    long = [(student, own) for student, own in answers.items() if len(own) >= MANY]
+def alike_pairs(answers: Mapping[str, Phrases], many: int = MANY) -> Iterator[tuple[str, str]]:
+    """Yield each pair of students whose answers have `many` phrases, and are nearly the same."""
+    long = [(student, own) for student, own in answers.items() if len(own) >= many]
     for (student, own), (other, theirs) in combinations(long, 2):
         if len(own & theirs) >= SHARE * min(len(own), len(theirs)):
             yield student, other
