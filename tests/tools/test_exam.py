@@ -97,6 +97,11 @@ def test_a_title_stays_text_in_latex():
     assert latex.beyond_pdflatex("Übung λ") == ["λ"]
 
 
+def test_a_list_keeps_its_numbers_across_a_formula():
+    source = latex.from_markdown("1. a\n\n$$x$$\n\n2. b\n3. c")
+    assert re.findall(r"\\item\[(\d)\.\]", source) == ["1", "2", "3"]
+
+
 def test_no_question_is_taller_than_a_page_of_letter_paper(exam, browser):
     tab = browser.new_page(viewport={"width": 658, "height": 900})  # the 174 mm of an A4 page
     tab.goto((exam / "A.html").as_uri())

@@ -375,7 +375,7 @@ def match_pictures_to_kernels(r: Random) -> Question:
         },
         solution=rf"""
             - The linear kernel gives a straight line: {letter["linear"]}.
-            - The polynomial kernel of degree 2 gives a conic section, such as an ellipse. A
+            - The polynomial kernel of degree 2 gives an ellipse or a hyperbola. A
             straight line crosses such a curve at most twice, so the curve cannot follow the waves
             between the classes: {letter["quadratic"]}.
             - The smaller $\gamma$ gives wide terms, which add up to a smooth curve that can follow

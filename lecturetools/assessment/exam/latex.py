@@ -18,7 +18,7 @@ from lecturetools.assessment.exam.paper import (
 )
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
-\usepackage[margin=18mm, bottom=24mm]{geometry}
+\usepackage[margin=18mm, top=24mm, headsep=4mm]{geometry}
 \usepackage{amsmath, amssymb, graphicx}
 \setlength{\parindent}{0pt}
 \begin{document}
@@ -59,6 +59,8 @@ def exam_files(paper: Paper) -> dict[str, bytes]:
         questions.append(_question(number, item, body))
     lines = [
         _PREAMBLE,
+        rf"\pagestyle{{myheadings}}\markright{{Exam, version {paper.version}}}",
+        r"\thispagestyle{empty}",
         rf"{{\Large\bfseries {plain(paper.title)}}} \hfill Exam, version {paper.version}",
         "\\vspace{10mm}\nName \\hrulefill\\hrulefill\\quad Student ID \\hrulefill",
         f"\\medskip\n{plain(paper.instructions)}",
@@ -103,6 +105,8 @@ def _render(node: SyntaxTreeNode) -> str:
         return rf"\texttt{{{plain(node.content)}}}"
     if node.type in ("fence", "code_block"):
         return f"\\begin{{verbatim}}\n{node.content}\\end{{verbatim}}\n"
+    if node.type == "list_item" and node.info:  # a list may go on after a formula
+        return f"\\item[{int(node.info)}.] {''.join(map(_render, node.children))}"
     if node.type == "table":
         rows = [row for group in node.children for row in group.children]
         return _table([[_render(cell) for cell in row.children] for row in rows])

@@ -1,5 +1,6 @@
 """An exam and its key as pages of HTML that load nothing, ready to print."""
 
+from fractions import Fraction
 from html import escape
 from importlib.resources import files
 
@@ -19,9 +20,10 @@ from lecturetools.assessment.exam.paper import (
 )
 
 _HOW_TO_MARK = (
-    "Each part earns all its points or none. A number is right if it is within 0.005 of the "
-    "answer, or within 2% of an answer below 0.25. A part with several letters needs all the right "
-    "ones and no other."
+    "Each answer in a box earns all the points of its part, or none. This key gives no credit for "
+    "a later part that follows from an earlier mistake. A number is right if it is within 0.005 of "
+    "the answer; for an answer below 0.25 it must be within 2%. A part with several letters needs "
+    "all the right ones and no other. A written answer is marked by its rubric."
 )
 
 
@@ -40,7 +42,7 @@ def exam_page(paper: Paper) -> str:
 def key_page(paper: Paper) -> str:
     """The page for the markers: all the answers in one table, and then each worked solution."""
     rows = "".join(
-        f"<tr><td>{number}</td><td>{_short_answers(item)}</td><td>{item.points:g}</td></tr>"
+        f"<tr><td>{number}</td><td>{_short_answers(item)}</td><td>{_points(item)}</td></tr>"
         for number, item in enumerate(paper.items, 1)
     )
     body = [
@@ -98,15 +100,31 @@ def _part(part: Part, points: str, key: bool) -> str:
         for mistake in part.mistakes:
             words = html(f"If the answer is ${tex(mistake.value)}$: {mistake.hint}", True)
             text += f'<p class="mistake">{words}</p>'
-    answer = html(written_answer(part), True) if key else ""
+    answer = _answer(part) if key else ""
     return f'<li><div><div>{text}</div><p class="box"><span>{answer}</span></p></div></li>'
+
+
+def _answer(part: Part) -> str:
+    """The right answer. A fraction has its decimal beside it, since students may give either."""
+    text = written_answer(part)
+    if isinstance(part, Number) and part.value.denominator > 1:
+        decimal = f"{float(part.value):.5f}".rstrip("0")
+        sign = "=" if Fraction(decimal) == part.value else r"\approx"
+        text = f"${tex(part.value)} {sign} {decimal}$"
+    return html(text, True)
+
+
+def _points(item: Question | Written) -> str:
+    if isinstance(item, Written) or len(item.parts) == 1:
+        return f"{item.points:g}"
+    return f"{len(item.parts)} × {item.points / len(item.parts):g}"
 
 
 def _short_answers(item: Question | Written) -> str:
     if isinstance(item, Written):
         return "by its rubric"
     return "".join(
-        f'<span class="short"><small>{number}.</small> {html(written_answer(part), True)}</span>'
+        f'<span class="short"><small>{number}.</small> {_answer(part)}</span>'
         for number, part in enumerate(item.parts.values(), 1)
     )
 

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from PIL import Image
 
 from lecturelib.questions import Choices, Figure, Number, Question
+from lecturelib.questions.notation import listed
 from lecturelib.questions.parts import HOW_TO_WRITE_NUMBERS, Part
 
 
@@ -68,7 +69,8 @@ def how_to_answer(part: Part) -> str:
     if not part.lettered:
         return f"Write {letters}."
     keys = "".join(part.hints)
-    among = f"{keys[0]} to {keys[-1]}" if keys in ascii_uppercase else ", ".join(keys)
+    is_run = len(keys) > 3 and keys in ascii_uppercase
+    among = f"{keys[0]} to {keys[-1]}" if is_run else listed(keys)
     return f"Write {letters}, from {among}."
 
 

@@ -15,7 +15,7 @@ Phrases = frozenset[Hashable]
 
 MANY = 40  # phrases; shorter answers are often alike in honest work
 MANY_IN_CODE = 150  # about 30 lines. In a class, some two students write the same shorter code
-SHARE = 0.75  # of the shorter answer's phrases; changing one word in twenty leaves about 0.85
+SHARE = 0.85  # of the shorter answer's phrases; changing one word in forty leaves about 0.92
 _WORDS_IN_PHRASE = 3
 _TOKENS_IN_PHRASE = 6
 

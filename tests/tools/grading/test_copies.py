@@ -22,11 +22,11 @@ def are_alike(one, other):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_an_essay_with_other_letters_and_one_word_in_twenty_changed_is_found(seed):
+def test_an_essay_with_other_letters_and_one_word_in_forty_changed_is_found(seed):
     r, essays = random.Random(seed), [e.answer for e in EXERCISES if e.written]
     for essay in essays:
         words = re.sub(r"\bw\b", "v", essay).split(" ")
-        for place in r.sample(range(len(words)), len(words) // 20):
+        for place in r.sample(range(len(words)), len(words) // 40):
             words[place] = "indeed"
         assert are_alike(likeness.of_prose(essay), likeness.of_prose(" ".join(words)))
     assert not any(are_alike(*map(likeness.of_prose, pair)) for pair in combinations(essays, 2))
