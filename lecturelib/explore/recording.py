@@ -21,16 +21,28 @@ MOST_BYTES = 3_800_000  # of one figure's pictures, as base64
 _QUALITIES = (80, 60, 40, 20)
 _LONGEST_SLIDER = 41
 
-# For each figure of `explore`: the controls to record, and the most values of each.
+# Ways to divide a power of ten, from the finest.
+_LADDERS = ((1, 1.5, 2, 3, 5, 7), (1, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,))
+
+# For each figure of `explore`: the controls to record, and the values of each, or the most values.
 # Any other figure shares the frames equally among its sliders.
-GRIDS = {
+GRIDS: dict[str, dict[str, Any]] = {
     "basis": {"degree": 9, "lam": 8},
     "kernel": {"kernel": 4, "gamma": 5, "lam": 4},
     "greedy": {"method": 2, "lam": 13, "settled": 2},
     "joint": {"method": 2, "lam": 13, "bias": 2},
-    "approximation": {"method": 2, "m": 7, "gamma": 5},
+    "approximation": {"method": 2, "m": (2, 4, 8, 16, 32, 48, 64, 96, 128), "gamma": 5},
     "alignment": {"gamma": 25, "backwards": 2},
-    "generalisation": {"margin": 6, "n": 5, "d": 4},
+    "tube": {
+        "epsilon": (0.0, 0.1, 0.3, 0.6, 1.0, 1.4),
+        "C": (0.01, 0.1, 1.0, 100.0),
+        "gamma": (0.03, 0.3, 3.0, 10.0, 100.0),
+    },
+    "generalisation": {
+        "margin": (0.02, 0.05, 0.1, 0.3, 0.6, 0.9),
+        "n": (4, 20, 50, 100, 300),
+        "d": 4,
+    },
 }
 
 
@@ -54,10 +66,10 @@ def tracks(live: Live, figure: str) -> list[Track]:
         return [_one_cost(live, 0, 1), _one_cost(live, 1, 0)]
     sliders = [name for name, control in live._controls.items() if hasattr(control, "min")]
     each = min(int(MOST_FRAMES ** (1 / max(len(sliders), 1)) + 0.5), _LONGEST_SLIDER)
-    grid = GRIDS.get(figure) or dict.fromkeys(sliders, each)
-    while np.prod(list(grid.values())) > MOST_FRAMES:
-        grid = grid | {(name := max(reversed(grid), key=grid.__getitem__)): grid[name] - 1}
-    return [_control(live, name, most) for name, most in grid.items()]
+    shared = dict.fromkeys(sliders, each)
+    while np.prod(list(shared.values())) > MOST_FRAMES:
+        shared[max(reversed(shared), key=shared.__getitem__)] -= 1
+    return [_control(live, name, wanted) for name, wanted in GRIDS.get(figure, shared).items()]
 
 
 def record(live: Live, figure: str, progress: Callable[[int, int], None] | None = None) -> dict:
@@ -88,22 +100,36 @@ def record(live: Live, figure: str, progress: Callable[[int, int], None] | None 
     }
 
 
-def _control(live: Live, name: str, most: int) -> Track:
+def _spaced(control: widgets.Widget, most: int) -> list[Any]:
+    """Values from end to end of a slider. They are rounded, so the value shown is the one used."""
+    low, high = controls.ends(control)
+    if isinstance(control, widgets.IntSlider):
+        spread = np.geomspace if 0 < 20 * low < high else np.linspace
+        return [round(value) for value in spread(low, high, most)]
+    spaced = np.linspace(low, high, most)
+    if isinstance(control, widgets.FloatLogSlider):
+        spaced = np.geomspace(low, high, most)
+        powers = range(int(np.floor(control.min)), int(control.max) + 1)
+        for ladder in _LADDERS:
+            rungs = [float(f"{step}e{power}") for power in powers for step in ladder]
+            if 1 < len(rungs := [rung for rung in rungs if low <= rung <= high]) <= most:
+                return rungs
+    return [min(max(float(f"{value:.3g}"), low), high) for value in spaced]
+
+
+def _control(live: Live, name: str, wanted: int | Sequence[float]) -> Track:
     control = live._controls[name]
     if isinstance(control, widgets.Checkbox):
         values: list[Any] = [False, True]
     elif hasattr(control, "options"):
-        values = list(control.options)[:most]
+        assert isinstance(wanted, int)
+        values = list(control.options)[:wanted]
     else:
-        low, high = controls.ends(control)
-        whole = isinstance(control, widgets.IntSlider)
-        geometric = isinstance(control, widgets.FloatLogSlider) or (whole and 0 < 20 * low < high)
-        spaced = (np.geomspace if geometric else np.linspace)(low, high, most)
-        # Rounded as they are shown, so that the value shown is the value used.
-        values = [round(v) if whole else min(max(float(f"{v:.3g}"), low), high) for v in spaced]
-        scale = np.log if geometric else np.asarray
-        values[np.argmin(abs(scale(spaced) - scale(control.value)))] = control.value
-        values = sorted(set(values))
+        values = _spaced(control, wanted) if isinstance(wanted, int) else list(wanted)
+        values = [float(np.clip(value, *controls.ends(control))) for value in values]
+        scale = np.log if isinstance(control, widgets.FloatLogSlider) else np.asarray
+        values[np.argmin(abs(scale(values) - scale(control.value)))] = control.value
+        values = sorted(set(map(type(control.value), values)))
     start = values.index(control.value) if control.value in values else 0
     return Track(control.description, values, start, lambda value: live.set(**{name: value}))
 
@@ -153,7 +179,7 @@ def _one_cost(live: Live, predicted: int, actual: int) -> Track:
 def _shown(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return f"{value:.4g}" if isinstance(value, float) else str(value)
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 def _as_url(jpeg: bytes, quality: int) -> str:
