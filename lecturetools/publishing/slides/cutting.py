@@ -34,6 +34,7 @@ _MATHS = {
     "math_inline_double": r'<span class="math">\[{}\]</span>',
     "math_block": r'<div class="math">\[{}\]</div>',
 }
+_UNSHOWN = "On no slide"
 _LEAD_IN = 120  # a paragraph of up to this many characters is taken to introduce the list after it
 
 
@@ -72,6 +73,8 @@ def cut(
             cutter.add_markdown(cell.source, tags)
         elif cell.cell_type == "code" and TAG in tags:
             cutter.add_code(cell, tags, (figures or {}).get(cell.get("id", "")))
+        elif cell.cell_type == "code":
+            cutter.add_unshown(cell)
     cutter.close_section()
     return cutter.slides
 
@@ -84,14 +87,27 @@ class _Cutter:
     section_has_slide: bool = False
     current: Slide | None = None  # the slide that takes the next block
     wants_caption: bool = False
+    introduced: int = 0  # how many of the last slide's notes come from before it
+    lead_in: int = 0  # how many of the latest notes would introduce a figure that came next
 
     def start(self, kind: str, *blocks: str) -> Slide:
         self.slides.append(Slide(self.heading, list(blocks), kind, self.waiting))
+        self.introduced, self.lead_in = len(self.waiting), 0
         self.waiting, self.section_has_slide, self.current = [], True, None
         return self.slides[-1]
 
-    def note(self, text: str) -> None:
+    def note(self, text: str, lead_in: int = 0) -> None:
         (self.slides[-1].notes if self.section_has_slide else self.waiting).append(text)
+        self.lead_in = lead_in
+
+    def carry_lead_in(self) -> None:
+        """Give the coming figure the paragraph before it, with any list of steps after that."""
+        if self.section_has_slide and self.lead_in:
+            last = self.slides[-1]
+            self.waiting = last.notes[-self.lead_in :] + self.waiting
+            # A single paragraph between two figures may be about either.
+            if last.kind != "figure" or len(last.notes) - self.lead_in > self.introduced:
+                del last.notes[-self.lead_in :]
 
     def ask(self, question: str) -> None:
         """Put a question under the text that it is about, or else on a slide of its own."""
@@ -102,8 +118,8 @@ class _Cutter:
             self.start("question", question)
 
     def close_section(self) -> None:
-        if self.slides:
-            self.slides[-1].notes += self.waiting
+        if self.slides and self.waiting:
+            self.slides[-1].notes += [f"<p><b>{_UNSHOWN}: {self.heading}</b></p>", *self.waiting]
             self.waiting = []
         self.section_has_slide, self.current = False, None
 
@@ -138,8 +154,9 @@ class _Cutter:
                 if _needs_the_block_before(node) and self.current.blocks:
                     blocks[0] = f"<div>{self.current.blocks.pop()}{blocks[0]}</div>"
                 self.current.blocks += blocks
+                self.lead_in = 0
             else:
-                self.note(_render(node))
+                self.note(_render(node), 1 if node.type == "paragraph" else self.lead_in + 1)
 
     def add_question(self, q: questions.Question) -> None:
         """A slide that asks the room, and one that answers. ``deck.js`` puts the player in each."""
@@ -147,24 +164,30 @@ class _Cutter:
         title = html.escape(q.title)
         self.slides.append(Slide(title, [place], "question", [typeset.html(written_answers(q))]))
         self.slides.append(Slide(title, ["<div data-answer></div>"], "answer"))
-        self.current = None
+        self.current, self.lead_in = None, 0
+
+    def add_unshown(self, cell: NotebookNode) -> None:
+        """The prose speaks of a figure that is on no slide, so the notes show it."""
+        if not shown_in(cell.outputs):
+            for picture in _pictures(cell, ' width="280"'):
+                self.note(f"<p><b>{_UNSHOWN}:</b><br>{picture}</p>")
 
     def add_code(self, cell: NotebookNode, tags: set[str], figure: str | None) -> None:
         if shown := shown_in(cell.outputs):
             if "question" in shown:
                 self.add_question(questions.make(shown["question"], shown["seed"]))
             return
-        alt = html.escape(cell.metadata.get("alt", ""))
-        pictures, printed = [], []
+        pictures, printed = _pictures(cell), []
         for output in cell.outputs:
             data = output.get("data", {})
-            if kind := next((kind for kind in ("image/png", "image/jpeg") if kind in data), None):
-                url = html.escape(f"data:{kind};base64,{''.join(data[kind].split())}")
-                pictures.append(f'<img alt="{alt}" src="{url}">')
-            elif "text/html" in data:
+            if _picture_url(output):
+                continue
+            if "text/html" in data:
                 printed.append(f"<div>{data['text/html']}</div>")
             elif text := output.get("text") or data.get("text/plain"):
                 printed.append(f'<pre class="printed">{html.escape(text.rstrip())}</pre>')
+        if pictures:
+            self.carry_lead_in()
         if CODE_TAG in tags or not (pictures or printed):
             formatter = HtmlFormatter(noclasses=True, nobackground=True)
             self.start("code", highlight(cell.source, PythonLexer(), formatter), *printed)
@@ -177,6 +200,18 @@ class _Cutter:
         for picture in pictures:
             self.start("figure", picture + (figure or ""))
         self.wants_caption = CAPTION_TAG in tags
+
+
+def _picture_url(output: NotebookNode) -> str:
+    data = output.get("data", {})
+    kind = next((kind for kind in ("image/png", "image/jpeg") if kind in data), None)
+    return html.escape(f"data:{kind};base64,{''.join(data[kind].split())}") if kind else ""
+
+
+def _pictures(cell: NotebookNode, attributes: str = "") -> list[str]:
+    alt = html.escape(cell.metadata.get("alt", ""))
+    urls = filter(None, map(_picture_url, cell.outputs))
+    return [f'<img alt="{alt}" src="{url}"{attributes}>' for url in urls]
 
 
 def _is_prediction(node: "SyntaxTreeNode") -> bool:

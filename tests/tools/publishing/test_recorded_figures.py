@@ -5,6 +5,7 @@ from contextlib import chdir
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
 
 from lecturelib import SoftSVM, datasets
 from lecturetools import cli
@@ -48,15 +49,15 @@ def test_the_keyboard_moves_the_figure_and_does_not_turn_the_slide(tab, address)
     slider, picture = tab.locator(".recorded input"), tab.locator(".recorded img")
     slider.wait_for()
     assert tab.get_by_alt_text("The still").is_hidden()
-    assert tab.locator(".recorded label b").inner_text() == "1"
+    assert tab.locator("label .recorded-now").inner_text() == "1"
     first = picture.get_attribute("src")
     for _ in range(4):
         slider.press("ArrowLeft")
     slider.press("ArrowRight")
     assert slider.is_visible() and picture.get_attribute("src") != first
-    value = float(tab.locator(".recorded label b").inner_text())
+    value = float(tab.locator("label .recorded-now").inner_text())
     margin = SoftSVM(C_mean=value).fit(*datasets.blobs(n=12)).margin_
-    assert value < 1 and tab.locator(".recorded dd").first.inner_text() == f"{margin:.3f}"
+    assert value < 1 and tab.locator(".recorded-now dd").first.inner_text() == f"{margin:.3f}"
     tab.emulate_media(media="print")
     tab.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert tab.get_by_alt_text("The still").last.is_visible() and slider.last.is_hidden()
@@ -67,9 +68,82 @@ def test_a_touch_moves_the_figure(browser, address):
         page = phone.new_page()
         page.goto(address)
         page.locator(".recorded input").tap(position={"x": 3, "y": 5})
-        assert float(page.locator(".recorded label b").inner_text()) < 0.1
+        assert float(page.locator("label .recorded-now").inner_text()) < 0.1
         assert page.locator(".recorded input").is_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_finger_that_scrolls_over_a_slider_leaves_it(browser, course):
+    with browser.new_context(has_touch=True, viewport={"width": 390, "height": 400}) as phone:
+        page = phone.new_page()
+        page.goto((course / "build/book/notebooks/01_slack.html").as_uri())
+        slider, finger = page.locator(".recorded input"), phone.new_cdp_session(page)
+
+        def swipe(across, down):
+            slider.evaluate("e => e.scrollIntoView({block: 'center', behavior: 'instant'})")
+            box = slider.bounding_box()
+            x, y = box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2
+            for step, kind in enumerate(["touchStart", *["touchMove"] * 8, "touchEnd"]):
+                points = [{"x": x + across * step, "y": y + down * step}] * (kind != "touchEnd")
+                finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            return slider.bounding_box()["y"] - box["y"]
+
+        assert swipe(0, 15) > 50
+        expect(slider).to_have_attribute("aria-valuetext", "1")
+        swipe(-5, 0)
+        expect(slider).not_to_have_attribute("aria-valuetext", "1")
+
+
+def test_nothing_moves_when_the_numbers_and_words_change(tab, address):
+    tab.goto(address)
+    tab.locator(".recorded input").wait_for()
+    layouts = tab.evaluate("""() => {
+        const root = document.querySelector(".recorded"), rows = n => Array(n).fill(["name", "1"]);
+        const picture = root.querySelector("img").src;
+        root.replaceChildren();
+        playRecording(root.id, {
+            sliders: [{label: "kernel", values: ["a", "long ".repeat(12)], start: 0}],
+            frames: [{picture, numbers: rows(1), words: ""},
+                     {picture, numbers: rows(4), words: "Many words. ".repeat(9)}],
+        });
+        const slider = root.querySelector("input");
+        return [0, 1].map(value => {
+            Object.assign(slider, {value}).dispatchEvent(new Event("input"));
+            return [slider, slider.closest("div")].map(e => e.getBoundingClientRect().toJSON());
+        });
+    }""")
+    assert layouts[0] == layouts[1]
+
+
+@pytest.fixture
+def deck(tab, course):
+    tab.goto((course / "build/slides/01_slack.html").as_uri())
+    tab.locator(".reveal.ready").wait_for()
+    return tab
+
+
+@pytest.mark.parametrize("how", ["label", "keyboard"])
+def test_a_remote_control_turns_the_slide_after_a_slider_was_used(deck, how):
+    slider = deck.locator(".recorded input")
+    deck.locator(".recorded label span").click() if how == "label" else slider.focus()
+    deck.keyboard.press("PageDown")
+    expect(deck.locator("section.present")).to_contain_text("The next slide")
+    expect(slider).to_have_attribute("aria-valuetext", "1")
+
+
+def test_a_slider_moves_in_the_presenters_view_and_for_the_audience(deck):
+    audience = deck.locator(".recorded input")
+    audience.press("End")
+    with deck.expect_popup() as opened:
+        deck.evaluate("document.activeElement.blur()")
+        deck.keyboard.press("s")
+    presenter = opened.value.frame_locator("#current-slide iframe").locator(".recorded input")
+    presenter.wait_for()
+    expect(presenter).to_have_attribute("aria-valuetext", "100000")
+    presenter.press("Home")
+    expect(audience).to_have_attribute("aria-valuetext", "0.01")
+    audience.press("ArrowRight")
+    expect(presenter).to_have_attribute("aria-valuetext", "0.02")
 
 
 def test_without_javascript_the_still_shows(browser, address):

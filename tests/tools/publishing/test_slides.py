@@ -18,8 +18,8 @@ LEGIBLE = 18  # pixels of body text, on a slide 720 high
 LAYOUT_FAULTS = """least => [...document.querySelectorAll("section")].flatMap((slide, i) => {
     Reveal.slide(i);
     const room = slide.querySelector(".room").getBoundingClientRect();
-    const parts = [...slide.querySelectorAll(".body :is(li, p, table, img, pre, svg)")]
-        .filter(e => !e.parentElement.closest("svg"));
+    const parts = [...slide.querySelectorAll(".body :is(li, p, table, img, pre, svg, .lq math)")]
+        .filter(e => !e.parentElement.closest("svg") && e.getClientRects().length);
     const text = [...slide.querySelectorAll(".body pre")].map(e => {
         const range = document.createRange();
         range.selectNodeContents(e);
@@ -145,7 +145,9 @@ def test_a_deck_fits_and_is_typeset(arguments, tab, maths_faults, tmp_path):
     if arguments in LECTURES:
         headings = tab.locator("h2").all_text_contents()
         assert headings[1] == "Outline" and headings[-1].startswith("Summary")
-        assert 35 <= len(headings) <= 48
+        # The lecturer may skip a question, so the questions and their answers are counted apart.
+        asked = tab.locator(".page:has([data-question])").count()
+        assert 35 <= tab.locator(".page:not(:has(.lq))").count() <= 64 and 8 <= asked <= 12
 
 
 def test_a_fold_after_a_figure_gives_its_caption():
@@ -166,6 +168,41 @@ def test_the_presenter_sees_the_notes_and_the_next_slide(tab, tmp_path):
     upcoming = view.frame_locator("#upcoming-slide iframe")
     upcoming.locator("section.present", has_text="Second").wait_for()
     assert tab.locator(".notes").first.is_hidden()
+
+
+def test_opening_the_presenters_view_keeps_the_slide(tab, tmp_path):
+    show(tab, deck(tmp_path, *[text(f"## Slide {number}\n\n> Text") for number in range(1, 6)]))
+    for key in ["PageDown", "PageDown"]:
+        tab.keyboard.press(key)
+    with tab.expect_popup() as opened:
+        tab.keyboard.press("s")
+    for frame, number in {"current": 3, "upcoming": 4}.items():
+        inside = opened.value.frame_locator(f"#{frame}-slide iframe")
+        inside.locator(".ready section.present", has_text=f"Slide {number}").wait_for()
+    assert tab.locator(".present h2").inner_text() == "Slide 3"
+
+
+def test_notes_go_with_the_figure_that_they_speak_of():
+    picture = new_output("display_data", {"image/png": "AAAA"})
+    cells = [
+        text("## One\n\n> A definition.\n\nOn the definition."),
+        new_markdown_cell("Try this.\n\n1. A step."),
+        code("first()", picture),
+        new_markdown_cell("On the first.\n\nThe second shows."),
+        code("second()", picture),
+        new_markdown_cell("On either."),
+        code("third()", picture),
+        new_code_cell("unshown()", outputs=[picture]),
+        new_markdown_cell("## Two\n\nSkipped."),
+    ]
+    slides = cut(new_notebook(cells=cells))
+    assert [[re.sub("<.*?>", "", note).strip() for note in s.notes] for s in slides] == [
+        ["On the definition."],
+        ["Try this.", "A step.", "On the first."],
+        ["The second shows.", "On either."],
+        ["On either.", "On no slide:", "On no slide: Two", "Skipped."],
+    ]
+    assert "<img" in slides[-1].notes[1]
 
 
 def test_printing_gives_two_slides_to_a_page(tab, tmp_path):
