@@ -1,6 +1,5 @@
 """Turn the course's files into the sources from which Sphinx builds the book."""
 
-import html
 from collections.abc import Collection
 from importlib.resources import files
 from pathlib import Path
@@ -14,12 +13,10 @@ from lecturetools import material, own_course, publishing
 from lecturetools.ipynb import notebook_bytes, read_notebook
 from lecturetools.markdown import escape
 from lecturetools.publishing.book import links
+from lecturetools.publishing.book.exercises import aside, exercise_page
 from lecturetools.publishing.frames import player
 from lecturetools.publishing.frames.collect import LIVE_FIGURE, recordings
 from lecturetools.publishing.practice.pages import Practice
-from lecturetools.sheets import read_assignment
-from lecturetools.sheets.render import stamped_role
-from lecturetools.sheets.wording import is_worked_in
 
 # The other pages of docs/ are published only if a published page links to them.
 REFERENCE = ("docs/glossary.md", "docs/data.md")
@@ -45,17 +42,22 @@ These pages show the notebooks with their outputs, and mark your answers to the 
 To run the code and have your exercises checked, open the notebooks themselves in JupyterLab.
 """
 _OPTIONAL = f"{publishing.DEEPER} (optional)"
+_ASSETS = ("book.css", "book.js", "search.js")
+_RECORDED = (
+    "The sliders choose among recorded pictures. The notebook has the figure with all its controls."
+)
 _STILL_KINDS = ("image/", "text/")  # widgets and scripts need a kernel, or the network
 
 
 def sources(course: Path, live: bool = False) -> dict[str, bytes]:
     """Return the content of each file in Sphinx's source folder."""
-    frames: dict[str, bytes] = {}
-    chapters = {f"notebooks/{p.name}": _chapter(p, live, frames) for p in material.chapters(course)}
+    static: dict[str, bytes] = {}
+    chapters = {f"notebooks/{p.name}": _chapter(p, live, static) for p in material.chapters(course)}
+    names = [Path(chapter).name for chapter in chapters]
     exercises = {
         f"exercises/{name}": notebook
-        for name in (Path(chapter).name for chapter in chapters)
-        if (notebook := _exercises(course, name))
+        for number, name in enumerate(names, 1)
+        if (notebook := exercise_page(course, name, names[number:], static))
     }
     practice = Practice(chapters)
     notebooks = chapters | exercises
@@ -97,9 +99,9 @@ def sources(course: Path, live: bool = False) -> dict[str, bytes]:
         **{f"docs/images/{p.name}": p.read_bytes() for p in course.glob("docs/images/*.*")},
         "conf.py": here.joinpath("conf.py").read_bytes()
         + f"\nproject = html_title = {title!r}\n".encode(),
-        **{f"_static/{name}": here.joinpath(name).read_bytes() for name in ("book.css", "book.js")},
+        **{f"_static/{name}": here.joinpath(name).read_bytes() for name in _ASSETS},
         **{f"_static/{name}": player.asset(name).encode() for name in ("player.css", "player.js")},
-        **frames,
+        **static,
         **practice.static_files(),
         "_static/mathjax.js": publishing.mathjax().read_bytes(),
     }
@@ -114,11 +116,6 @@ def _chapter(path: Path, live: bool, frames: dict[str, bytes]) -> NotebookNode:
         if cell.source.partition("\n")[0] == publishing.DEEPER:
             cell.source = cell.source.replace(publishing.DEEPER, _OPTIONAL, 1)
         shown = [output for output in cell.get("outputs", []) if "data" in output]
-        for output in shown:
-            kinds = [kind for kind in output.data if kind.startswith(_STILL_KINDS)]
-            output.data = {kind: output.data[kind] for kind in kinds}
-        if "alt" in cell.metadata:
-            cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}
         if shown and cell.get("id") in recorded:
             name = f"{path.stem[:2]}-{len(cells)}"
             file = f"_static/frames/{name}.js"
@@ -126,36 +123,11 @@ def _chapter(path: Path, live: bool, frames: dict[str, bytes]) -> NotebookNode:
             # A script loads from the disk too, unlike data. With async the text shows first.
             page = f'{player.placeholder(name)}<script async src="../{file}"></script>'
             cell.outputs.append(new_output("display_data", {"text/html": page}))
+            cells.append(aside(_RECORDED))
         elif shown and LIVE_FIGURE.search(cell.source):
-            cells.append(_aside("In the notebook, this figure has controls that you can move."))
+            cells.append(aside("In the notebook, this figure has controls that you can move."))
     notebook.cells = cells
     return notebook
-
-
-def _exercises(course: Path, name: str) -> NotebookNode | None:
-    """A chapter's questions, with no answer, check or output, even from a notebook worked in."""
-    if (course / "solutions" / name).is_file():
-        notebook = read_assignment(course / "solutions" / name).student_copy()
-    elif (course / "exercises" / name).is_file():
-        notebook = read_notebook(course / "exercises" / name)
-    else:
-        return None
-    # In a notebook that was worked in, even a cell that looks like a blank may hold an answer.
-    shown = {"text", "given", "show"} | (set() if is_worked_in(notebook) else {"answer"})
-    cells = []
-    for cell in notebook.cells:
-        role, is_code = stamped_role(cell), cell.cell_type == "code"
-        if role in shown and (is_code or role != "answer"):
-            cells.append(cell)
-            if is_code:
-                cell.outputs, cell.execution_count = [], None
-    note = f"This page has the questions. The checks are in the notebook exercises/{name}."
-    notebook.cells = [*cells[:1], _aside(note), *cells[1:]]
-    return notebook
-
-
-def _aside(text: str) -> NotebookNode:
-    return new_markdown_cell(f'<p class="aside">{html.escape(text)}</p>')
 
 
 def _add_docs(course: Path, prose: dict[str, list[NotebookNode]]) -> list[str]:
@@ -182,13 +154,19 @@ def _with_attachments(cell: NotebookNode) -> str:
 
 
 def _for_myst(notebook: NotebookNode) -> NotebookNode:
-    """Keep only the metadata that colours the code: stored widgets would load a script."""
+    """Keep still outputs, alt texts and the code's colours. Stored widgets would load a script."""
     notebook.metadata = nbformat.from_dict(
         {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
     )
     notebook.nbformat_minor = 5
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
+        for output in cell.get("outputs", []):
+            if "data" in output:
+                kinds = [kind for kind in output.data if kind.startswith(_STILL_KINDS)]
+                output.data = {kind: output.data[kind] for kind in kinds}
+        if "alt" in cell.metadata:
+            cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}
     return notebook
 
 

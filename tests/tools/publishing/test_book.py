@@ -100,6 +100,25 @@ def test_exercises_without_solutions_at_hand(course, worked):
     assert b"Exercise 3: Explain" in page
     assert b"SECRET" not in page and b"@check" not in page
     assert (b"def f(x)" in page) != worked
+    sheet = pages.sources(course).get("_static/sheets/01_one.ipynb")
+    assert (sheet is None) == worked == (b"download>" not in page)
+
+
+def test_an_output_is_shown_only_if_it_cannot_depend_on_an_answer(course):
+    def given(source, output):
+        return new_code_cell(source, outputs=[new_output("stream", text=output)])
+
+    notebook = solution("01_one")
+    second = next(i for i, cell in enumerate(notebook.cells) if "Exercise 2" in cell.source)
+    notebook.cells[second + 1 : second + 1] = [
+        given("print(1)", "The question's data"),
+        given("z = f(2)", "SECRET"),
+        given("print(z)", "SECRET"),
+    ]
+    notebook.cells.insert(4, given("print(globals())", "SECRET"))  # just after the first answer
+    nbformat.write(notebook, course / "solutions/01_one.ipynb")
+    page = pages.sources(course)["exercises/01_one.ipynb"]
+    assert b"The question's data" in page and b"SECRET" not in page
 
 
 def test_folders_that_are_refused(course, capsys):

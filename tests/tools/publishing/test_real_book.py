@@ -18,6 +18,7 @@ from lecturetools import cli
 from lecturetools.ipynb import read_notebook
 from lecturetools.publishing.practice import instances
 from lecturetools.sheets import read_assignment
+from tests.notebooks.test_glossary import ENTRIES
 
 ROOT = Path(__file__).parents[3]
 
@@ -246,3 +247,91 @@ def test_search_gives_readable_excerpts_and_opens_at_the_match(tab, maths_faults
 def test_the_name_of_a_tex_command_is_no_match(tab, address):
     tab.goto(f"{address}/search.html?q=pmatrix")
     tab.get_by_text("did not match any documents").wait_for()
+
+
+def test_each_term_of_the_glossary_leads_to_its_definition_and_is_marked(tab, site):
+    tab.goto((site / "docs/glossary.html").as_uri())
+    wanted = dict(
+        tab.locator("article p:has(> strong:first-child)").evaluate_all(
+            "all => all.map(p => [p.firstChild.textContent.slice(0, -1), p.lastElementChild.href])"
+        )
+    )
+    assert len(wanted) == len(ENTRIES)
+    tab.goto((site / "search.html").as_uri())
+    tab.wait_for_function("Search.hasIndex()")
+    found = tab.evaluate(
+        """terms => Object.fromEntries(terms.map(term => {
+            const [page, , anchor] = Search._performSearch(...Search._parseQuery(term)).at(-1);
+            return [term, new URL(`${page}.html${anchor}`, location).href];
+        }))""",
+        list(wanted),
+    )
+    assert found == wanted
+    unmarked = []
+    for term, url in wanted.items():
+        page, _, anchor = url.partition("#")
+        html = (site / "notebooks" / Path(page).name).read_text(encoding="utf-8")
+        script = """([html, id, term]) => matches(
+            new DOMParser().parseFromString(html, "text/html").getElementById(id), term).length"""
+        section = re.search(rf'<section id="{anchor}".*?</article>', html, re.DOTALL)[0]
+        if not tab.evaluate(script, [section, anchor, term]):
+            unmarked.append(term)
+    assert set(unmarked) <= {"C", "F1"}  # the chapters write these as formulas
+
+
+@pytest.mark.parametrize(
+    ("query", "phrase"),
+    [
+        ("kernel trick", "kernel trick"),
+        ("One versus all", "one-versus-all"),
+        ("type I errors", "type i error"),
+    ],
+)
+def test_a_search_opens_with_the_phrase_in_view_and_nothing_else_marked(
+    tab, address, query, phrase
+):
+    tab.goto(f"{address}/search.html?q={query}")
+    tab.locator("#search-results a", has_text="defined in chapter").click()
+    tab.wait_for_function("""() => [...document.querySelectorAll("section:target .highlighted")]
+        .map(mark => mark.getBoundingClientRect().top).some(top => top > 0 && top < innerHeight)""")
+    marks = tab.locator("article .highlighted").all_text_contents()
+    assert {mark.lower().removesuffix("s") for mark in marks} == {phrase}
+
+
+def test_a_link_opens_at_its_exercise_with_the_figure_and_the_sheet(tab, maths_faults, address):
+    tab.goto(f"{address}/notebooks/01_maximum_margin.html")
+    tab.locator("article a[href*='exercises/01_maximum_margin.html#exercise-2']").first.click()
+    tab.wait_for_url("**/exercises/*")
+    assert maths_faults() == []
+    exercise = tab.locator("section:target")
+    tab.wait_for_function(
+        "Math.abs(document.querySelector(':target').getBoundingClientRect().top) < 200"
+    )
+    assert exercise.locator(".cell_output img").count() == 1
+    assert exercise.get_by_role("link", name="the next chapter").count() == 1
+    with tab.expect_download() as download:
+        exercise.get_by_role("link", name="this sheet").click()
+    sheet = read_assignment(ROOT / "solutions/01_maximum_margin.ipynb").student_copy()
+    assert read_notebook(download.value.path()).cells == sheet.cells
+
+
+def test_what_is_too_wide_for_a_phone_says_that_it_scrolls(tab, maths_faults, address):
+    tab.set_viewport_size({"width": 360, "height": 740})
+    tab.goto(f"{address}/notebooks/02_slack.html")
+    tab.locator(".scroll-cue").first.wait_for()
+    formulas = tab.locator("div.math:visible").evaluate_all(
+        """all => all.filter(e => e.querySelector("svg").clientWidth > e.clientWidth + 4)
+            .map(e => e.matches(":has(+ .scroll-cue)"))"""
+    )
+    assert set(formulas) == {True}
+    tab.set_viewport_size({"width": 1600, "height": 740})
+    tab.locator("div.math + .scroll-cue").first.wait_for(state="detached")
+
+
+def test_a_question_in_a_chapter_takes_the_dark_themes_colours(tab, address):
+    tab.emulate_media(color_scheme="dark")
+    tab.goto(f"{address}/notebooks/01_maximum_margin.html")
+    colour = "e => getComputedStyle(e).color"
+    question = tab.locator(".lq-practice:has(img)").first
+    assert question.evaluate(colour) == tab.locator("article").evaluate(colour)
+    assert question.locator("img").evaluate("e => getComputedStyle(e).padding") == "0px"
