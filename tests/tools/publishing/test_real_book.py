@@ -179,7 +179,7 @@ def test_the_menu_opens_on_a_phone(tab, address):
     tab.set_viewport_size({"width": 360, "height": 740})
     tab.goto(f"{address}/docs/glossary.html")
     tab.locator(".primary-toggle:visible").click()
-    tab.locator(".bd-sidebar-primary").get_by_role("link", name="2. Slack").click(timeout=20_000)
+    tab.locator(".bd-sidebar-primary").get_by_role("link", name="2. Slack", exact=True).click()
     tab.wait_for_url("**/notebooks/02_slack.html")
 
 
@@ -216,7 +216,7 @@ def test_a_table_scrolls_on_a_phone_with_its_formulas_and_names_whole(tab, maths
 
 def test_the_columns_of_a_printed_table_stand_apart(tab, address):
     tab.goto(f"{address}/notebooks/08_metrics.html")
-    gaps = tab.locator(".cell_output td + td").evaluate_all("""cells => cells.map(cell => {
+    gaps = tab.locator(".cell_output td + td:visible").evaluate_all("""cells => cells.map(cell => {
         const [left, right] = [cell.previousElementSibling, cell].map(element => {
             const range = new Range();
             range.selectNodeContents(element);
