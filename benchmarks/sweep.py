@@ -19,7 +19,7 @@ from lecturelib.qp.certificate import GAP_TOLERANCE
 from .family import TASKS, Draw, draw
 from .timing import peak_memory, verdict
 
-FIRST_SEED, PROBLEMS = 1000, 204
+FIRST_SEED, PROBLEMS = 1080, 204
 PEER_LIMIT, OUR_LIMIT = 10, 101  # CPU seconds, after which a fit is stopped
 KINDS = *TASKS, "linear", "rbf"
 
@@ -103,6 +103,7 @@ def mean_ratio(results: list[Result]) -> float:
 
 
 def summarise(results: list[Result]) -> None:
+    print(f"These are the seeds {results[0].seed} to {results[-1].seed}.\n")
     print(
         "| problems | fits | ours ÷ peer | most of the time limit | of the memory limit | missed |"
     )

@@ -28,6 +28,7 @@ class KernelModel(BaseEstimator):
 
     kernel: Any
     verbose: bool
+    _w: Any  # w, if the features are written out; otherwise None
 
     def set_params(self, **params: Any) -> Self:
         """As in scikit-learn; ``kernel__gamma`` also works when the kernel was given by name."""

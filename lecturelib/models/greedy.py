@@ -176,7 +176,8 @@ class AllPairs(_Greedy):
         weights = check_weights(sample_weight, count(X))
         self.classes_, y = check_labels(y, count(X), weights)
         self.pairs_ = list(combinations(self.classes_.tolist(), 2))
-        self._columns, fitted, precomputed = [], [], get_tags(self).input_tags.pairwise
+        self._columns, precomputed = [], get_tags(self).input_tags.pairwise
+        fitted: list = []
         if precomputed and np.shape(X) != (len(y), len(y)):
             raise ValueError(f"The Gram matrix of n points is n by n; got shape {np.shape(X)}.")
         with progress() as report:

@@ -27,9 +27,8 @@ MAX_FREE = 700  # cvxopt finishes the solve if at most this many multipliers are
 SLACK_ERROR = 1e-5  # the most that the steps are expected to leave in a slack that should be 0
 # The gap that a warm start aims for, the aim if the steps are slow, and the most that it may have.
 GOOD_START, FAIR_START, USABLE_START = 1e-4, 0.02, 0.3
-# Each digit of the gap may take this many steps, and more for each free multiplier. At a slower
-# rate it is quicker to factorise.
-STEPS_PER_DIGIT, STEPS_PER_FREE = 200, 0.5
+STEPS_PER_DIGIT = 200  # each digit of the gap may take this many steps, or more if cvxopt is slow
+STEPS_PER_CUBE = 1 / 1.5e6  # cvxopt's time, in steps, over the cube of the free multipliers
 ROUND_FACTOR, ROUND_STEPS = 0.01, 60  # a round aims to cut the gap by this, in about so many steps
 MARGIN = 1.3  # the groups that a round moves, as a multiple of those that it must
 CHECK_EVERY, UPDATE_EVERY = 10, 2  # steps
@@ -64,8 +63,13 @@ def solve(problem: Problem, report: Report) -> KKTPoint | WarmStart | None:
             found = without_rounding_slack(problem, certify(problem, alpha, w, b, ROUTE))
             if found.gap <= 0.9 * GAP_TOLERANCE:
                 return KKTPoint(alpha, beta, w, b, np.zeros(len(alpha)), ROUTE, "optimal", steps)
+        # Slow steps give way to cvxopt once they have cost as much as it will. It takes longer
+        # from a poor start. Early on too many multipliers look free, so the estimate has a limit.
+        cvxopt_steps = min(STEPS_PER_CUBE * free**3, 4 * free)
         digits = -np.log10(np.clip(gap, GAP_TOLERANCE, 1))
-        if not steps < max(STEPS_PER_DIGIT, STEPS_PER_FREE * free) * (1 + digits):
+        if gap <= GOOD_START and steps > max(cvxopt_steps, STEPS_PER_DIGIT * digits):
+            break
+        if not steps < max(STEPS_PER_DIGIT, cvxopt_steps) * (1 + digits):
             break
     return WarmStart(violation, free) if gap <= USABLE_START else None
 
@@ -76,8 +80,9 @@ def _rounds(problem: Problem, report: Report) -> Iterator[tuple]:
     x = np.zeros(groups) if width == 1 else np.outer(problem.C, np.eye(width)[-1]).ravel()
     moving, violation, steps, gap, dual = np.ones(groups, dtype=bool), problem.m, 0, 1.0, 0.0
     part, kept, points = _part(problem, moving)
-    F = np.zeros((len(problem.space), (own := principal_components(part.space)).shape[1]))
-    F[points] = own
+    components = principal_components(part.space)
+    F = np.zeros((len(problem.space), components.shape[1]))  # a point may be in no constraint
+    F[points] = components
     theta = residual = np.zeros((problem.blocks, F.shape[1]))
     while True:
         model = Conditioned(part, F[points], x[kept], violation[kept], residual, x @ problem.E)
@@ -91,14 +96,13 @@ def _rounds(problem: Problem, report: Report) -> Iterator[tuple]:
             if steps >= last or excess <= aim * size:
                 break
         x[kept], theta = moved, theta + model.d_theta
-        del model
+        del model  # it holds the part's K
 
         a = problem.coefficients(x)
         scores, residual = problem.space.scores(a), a @ F - theta
         # The steps' model has θ along F, and the true one has Σ αv. Each has its own best b.
-        true, own = (
-            problem.m - problem.rows @ s.ravel() for s in (scores, scores - residual @ F.T)
-        )
+        true = problem.m - problem.rows @ scores.ravel()
+        own = true + problem.rows @ (residual @ F.T).ravel()
         b, own_b = (np.linalg.lstsq(part.E, v[kept] - gradient, rcond=None)[0] for v in (true, own))
         violation = own - problem.E @ own_b
         dual = problem.m @ x - np.sum(a * scores) / 2 - problem.constant

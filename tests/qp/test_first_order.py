@@ -58,7 +58,7 @@ def test_the_steps_finish_only_if_many_multipliers_are_free():
 def test_cvxopt_takes_over_from_steps_that_are_too_slow(steps_per_digit, monkeypatch):
     monkeypatch.setattr(first_order, "MAX_FREE", 0)
     monkeypatch.setattr(first_order, "STEPS_PER_DIGIT", steps_per_digit)
-    monkeypatch.setattr(first_order, "STEPS_PER_FREE", 0)
+    monkeypatch.setattr(first_order, "STEPS_PER_CUBE", 0)
     svm = SoftSVM(C=1).fit(WIDE, TWO)
     assert svm.route_ == "dual"
     assert svm.duality_gap_ < 1e-12
