@@ -13,7 +13,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import lecturelib
-from lecturelib import SoftSVM, datasets, explore, project, qp
+from lecturelib import SoftSVM, datasets, explore, project, qp, questions
 from lecturetools import cli
 from lecturetools.ipynb import read_notebook
 from lecturetools.publishing.practice import instances
@@ -56,7 +56,7 @@ def documented_examples():
     with pytest.raises(lecturelib.NotSeparableError) as raised:
         lecturelib.HardSVM().fit([[0], [1], [2]], [1, -1, 1])
     fitted.append(raised.value)
-    modules = (lecturelib, datasets, project, qp)
+    modules = (lecturelib, datasets, project, qp, questions)
     classes = {name: getattr(module, name) for module in modules for name in module.__all__}
     return classes | {type(example).__name__: example for example in fitted}
 
