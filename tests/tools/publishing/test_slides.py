@@ -147,7 +147,7 @@ def test_a_deck_fits_and_is_typeset(arguments, tab, maths_faults, tmp_path):
         assert headings[1] == "Outline" and headings[-1].startswith("Summary")
         # The lecturer may skip a question, so the questions and their answers are counted apart.
         asked = tab.locator(".page:has([data-question])").count()
-        assert 35 <= tab.locator(".page:not(:has(.lq))").count() <= 64 and 8 <= asked <= 12
+        assert 35 <= tab.locator(".page:not(:has(.lq))").count() <= 48 and 8 <= asked <= 12
 
 
 def test_a_fold_after_a_figure_gives_its_caption():
