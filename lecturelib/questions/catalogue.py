@@ -95,7 +95,8 @@ def names(which: str | int | Iterable[str | int] | None = None) -> list[str]:
     True
     """
     _load()
-    in_order = sorted(_entries.values(), key=lambda each: each.chapter)
+    # Within a file the order is that of the functions, whichever file was imported first.
+    in_order = sorted(_entries.values(), key=lambda each: (each.chapter, each.function.__module__))
     if which is None:
         return [each.name for each in in_order]
     text = str(which) if isinstance(which, str | int) else ",".join(map(str, which))

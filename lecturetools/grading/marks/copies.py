@@ -1,6 +1,7 @@
 """Name the students whose long answers are like each other's, or like the course's solutions."""
 
 import functools
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -21,8 +22,8 @@ def find(grades: Sequence[Grade]) -> dict[tuple[str, str], list[tuple[str, str]]
     """Return the kind and the words of each flag, by student and assignment."""
     by_assignment: dict[str, dict[str, list[Score]]] = defaultdict(dict)
     for grade in (grade for grade in grades if grade.work):
-        # A student's own numbers are no evidence.
-        scores = [score for score in grade.scores if not score.exercise.pool]
+        # Where the answer is a number or an array, all right answers are alike.
+        scores = [s for s in grade.scores if s.exercise.written or _asks_for_code(s.exercise)]
         by_assignment[grade.entry.assignment][grade.entry.student] = scores
     found = defaultdict(list)
     for assignment, scores_of in by_assignment.items():
@@ -67,6 +68,10 @@ def _in_one_assignment(scores_of: dict[str, list[Score]]) -> Iterator[tuple[str,
         for which, others in others_by_places.items():
             same = "is the same, apart from names, comments or a few words,"
             yield student, "identical", f"The work on {which} {same} as that of {some(others)}."
+
+
+def _asks_for_code(exercise: Exercise) -> bool:
+    return bool(re.search(r"^(def|class) ", exercise.blank, re.MULTILINE))
 
 
 def _of(score: Score) -> Phrases:

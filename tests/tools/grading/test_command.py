@@ -178,9 +178,9 @@ def test_a_grader_that_cannot_run_gives_no_zero_and_tries_again(
 
 
 def test_a_changed_check_limit_or_library_is_run_again(assignments, paper, monkeypatch):
-    def key(assignment=assignments[0], limits=LIMITS, **answers):
+    def key(assignment=assignments[0], limits=LIMITS, data=(), **answers):
         work = Master(assignment).restore(read_submission(bytes(paper(**answers))))
-        return batch._key(program(work), limits)
+        return batch._key(program(work), limits, dict(data))
 
     first, *rest = assignments[0].exercises
     cells = tuple(replace(cell, source=cell.source.replace("424242", "7")) for cell in first.cells)
@@ -189,6 +189,7 @@ def test_a_changed_check_limit_or_library_is_run_again(assignments, paper, monke
     assert key(why="Other words.") == before
     assert key(replace(assignments[0], exercises=(harder, *rest))) != before
     assert key(limits=Limits(seconds=9, megabytes=400)) != before
+    assert key(data={"notebooks/data/a.csv": "changed"}) != before
     assert key(limits=replace(LIMITS, confined=False)) != before
     monkeypatch.setattr(batch.material, "source_digest", lambda *packages: "mended")
     assert key() != before
