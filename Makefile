@@ -1,5 +1,6 @@
 # Each target builds the environment in .venv when it needs to.
 #   make lab          open the course in JupyterLab (LAB_FLAGS go to JupyterLab)
+#   make quick        the tests that need no kernel, browser or packaging, in under a minute
 #   make test         tests, doctests, and every notebook against its stored outputs
 #   make lint         ruff and mypy
 #   make notebooks    run the notebooks and store their outputs (NOTEBOOKS picks some)
@@ -18,10 +19,15 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Without cached bytecode each kernel takes two or three times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: lab test lint notebooks bench constraints
+.PHONY: lab quick test lint notebooks bench constraints
 
 lab: .venv/installed
 	$(BIN)/python -m lecturelib start . $(LAB_FLAGS)
+
+QUICK := $(addprefix tests/,qp models kernels datasets project questions notebooks \
+	course/test_checks.py test_features.py test_losses.py test_metrics.py test_text.py)
+quick: .venv/installed-dev
+	$(ONE_THREAD) $(BIN)/python -m pytest -q -n 2 --dist worksteal -m "not slow" $(QUICK)
 
 # loadscope keeps the cells of a notebook on one worker, in order. A new worker could not resume one.
 test: .venv/installed-dev

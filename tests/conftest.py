@@ -23,3 +23,9 @@ def browser():
 def one_cache_of_model_answers(pytestconfig, monkeypatch):
     """Most tests make a new course with the same sheets, whose answers need run only once."""
     monkeypatch.setattr(model_answers, "CACHE", pytestconfig.cache.mkdir("model-answers"))
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.slow)

@@ -40,7 +40,9 @@ def solve(problem: Problem, report: Report) -> KKTPoint:
     if isinstance(problem.space, VectorSpace):
         steps_first = problem.dimension > max(SHORT_W, n / MAX_CONSTRAINTS_PER_WEIGHT)
     elif 8 * STEPS_MEMORY * points**2 < free_memory():
-        steps_first, most = points <= FEW_POINTS * problem.blocks, points / POINTS_PER_FREE
+        # Where no hard margin exists, the steps never end, but a sample soon shows it.
+        steps_first = points <= FEW_POINTS * problem.blocks and np.isfinite(problem.C).all()
+        most = points / POINTS_PER_FREE
     else:
         steps_first = False
     if not steps_first:

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 HERE = Path(__file__).parent
@@ -18,6 +19,8 @@ CASES = [
     ({"text/plain": "live", "image/png": "b2xk"}, {"text/plain": "live"}, "FAILED"),
     ({"text/plain": "margin 0.431"}, {"text/plain": "margin 0.432"}, "FAILED"),
 ]
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_changed_number_a_vanished_figure_or_a_cell_that_cannot_run_twice_fails(tmp_path):

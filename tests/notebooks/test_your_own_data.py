@@ -4,12 +4,15 @@ import re
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 from lecturelib import datasets, project
 from lecturetools.launch import kernel_manager
 
 CHAPTER = Path(__file__).parents[2] / "notebooks" / "13_your_own_data.ipynb"
+
+pytestmark = pytest.mark.slow
 
 
 def sources(**variables):

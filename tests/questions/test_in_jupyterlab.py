@@ -20,6 +20,8 @@ CELLS = [
     "questions.practise('add_one')",
 ]
 
+pytestmark = pytest.mark.slow
+
 
 def click(cell, name):
     cell.get_by_role("button", name=name).click()
