@@ -20,7 +20,7 @@ def main() -> None:
             recorded = record(wanted).values()
             seconds.append(time.perf_counter() - start)
     instances = [instance for each in recorded for instance in each.instances]
-    pictures = [png for each in recorded for png in each.pictures.values()]
+    pictures = [picture for each in recorded for picture in each.pictures.values()]
     megabytes = (len(json.dumps(instances)) + sum(map(len, pictures))) / 1e6
     print("| questions | instances | pictures | MB (limit 15) | cold, s (limit 120) | cached, s |")
     print("|--:|--:|--:|--:|--:|--:|")

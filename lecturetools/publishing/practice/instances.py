@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import io
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from joblib import Parallel, delayed
+from PIL import Image
 
 from lecturelib import questions
 from lecturelib.questions.player.data import for_player
@@ -54,8 +56,9 @@ def _record(name: str, seeds: list[Seed], count: int) -> tuple[str, bytes]:
     pictures = {}
 
     def address(png: bytes) -> str:
-        file = f"{hashlib.sha256(png).hexdigest()[:12]}.png"
-        pictures[file] = base64.b64encode(png).decode()
+        file, webp = f"{hashlib.sha256(png).hexdigest()[:12]}.webp", io.BytesIO()
+        Image.open(io.BytesIO(png)).save(webp, "webp", lossless=True, method=2)  # a third smaller
+        pictures[file] = base64.b64encode(webp.getvalue()).decode()
         return file
 
     chosen = {q.seed: q for q in book_instances(name, count)}
@@ -66,4 +69,4 @@ def _record(name: str, seeds: list[Seed], count: int) -> tuple[str, bytes]:
 
 def _read(file: Path) -> Recorded:
     instances, pictures = json.loads(file.read_bytes())
-    return Recorded(instances, {name: base64.b64decode(png) for name, png in pictures.items()})
+    return Recorded(instances, {name: base64.b64decode(data) for name, data in pictures.items()})

@@ -93,7 +93,7 @@ class Practice:
         found: dict[str, bytes] = {}
         bank = {}
         for name, recorded in record(self._seeds).items():
-            found |= {f"{_FOLDER}/{name}/{file}": png for file, png in recorded.pictures.items()}
+            found |= {f"{_FOLDER}/{name}/{file}": data for file, data in recorded.pictures.items()}
             for index, instance in enumerate(recorded.instances):
                 data = json.dumps(instance | {"link": self._link(instance)})
                 found[f"{_FOLDER}/{name}/{index}.js"] = f"receiveQuestion({data});".encode()
