@@ -10,8 +10,9 @@ from lecturelib.questions import Question
 from lecturetools import CourseError, material
 from lecturetools.assessment import private, selection, variants
 from lecturetools.assessment.exam import latex, pages
-from lecturetools.assessment.exam.paper import Paper, Written, counted
+from lecturetools.assessment.exam.paper import Paper, Written
 from lecturetools.assessment.exam.written import written_exercises
+from lecturetools.assessment.phrases import counted
 from lecturetools.cli import positive
 from lecturetools.files import Kind
 

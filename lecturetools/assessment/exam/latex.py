@@ -10,12 +10,12 @@ from lecturelib.questions.player.typeset import parser
 from lecturetools.assessment.exam.paper import (
     Paper,
     Written,
-    counted,
     grey_picture,
     how_to_answer,
     part_points,
     room,
 )
+from lecturetools.assessment.phrases import counted
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[margin=18mm, top=24mm, headsep=4mm]{geometry}

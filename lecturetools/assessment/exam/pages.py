@@ -12,12 +12,12 @@ from lecturelib.questions.player.typeset import html
 from lecturetools.assessment.exam.paper import (
     Paper,
     Written,
-    counted,
     grey_picture,
     how_to_answer,
     part_points,
     room,
 )
+from lecturetools.assessment.phrases import counted
 
 _HOW_TO_MARK = (
     "Each answer in a box earns all the points of its part, or none. This key gives no credit for "

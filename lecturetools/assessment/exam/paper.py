@@ -9,6 +9,7 @@ from PIL import Image
 from lecturelib.questions import Choices, Figure, Number, Question
 from lecturelib.questions.notation import listed
 from lecturelib.questions.parts import HOW_TO_WRITE_NUMBERS, Part
+from lecturetools.assessment.phrases import counted
 
 
 @dataclass(frozen=True)
@@ -45,15 +46,6 @@ class Paper:
             f"{counted(self.points, 'point')}. Write each answer in its box, and use the space "
             f"below the question for your working. {HOW_TO_WRITE_NUMBERS}"
         )
-
-
-def counted(number: float, noun: str) -> str:
-    """A number with its noun.
-
-    >>> counted(1, "point"), counted(2.5, "point")
-    ('1 point', '2.5 points')
-    """
-    return f"{round(number, 2):g} {noun}{'s' * (number != 1)}"
 
 
 def part_points(q: Question) -> str:

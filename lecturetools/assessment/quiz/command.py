@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from lecturetools.assessment import private, selection, variants
+from lecturetools.assessment.phrases import counted
 from lecturetools.assessment.quiz import canvas, moodle
-from lecturetools.assessment.quiz.text import counted
 from lecturetools.cli import positive
 from lecturetools.files import Kind
 

@@ -15,6 +15,7 @@ from lecturelib.questions.figure import Picture
 from lecturelib.questions.parts import Option, tolerance
 from lecturelib.questions.player.data import written_answers
 from lecturelib.questions.player.typeset import parser
+from lecturetools.assessment.phrases import counted
 
 # Moodle reads 1/2 as 1.
 _DECIMALS = (
@@ -92,11 +93,6 @@ def margin(value: int | Fraction) -> str:
 def group_name(number: int, q: Question) -> str:
     """The name that the instructor sees. Its number keeps the groups in order."""
     return f"{number:02} {q.title} ({counted(q.points, 'point')})"
-
-
-def counted(count: int, thing: str) -> str:
-    """A count with its noun, such as "1 point" or "2 points"."""
-    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 @functools.cache
