@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -41,5 +42,16 @@ def render(figure: Figure) -> tuple[bytes, int]:
     )
     image = Image.open(full).convert("RGB")
     # 256 colours take less than half the bytes. Pillow's other methods turn white into grey.
-    image.quantize(256, Image.Quantize.MAXCOVERAGE).save(small, format="png")
+    reduced = image.quantize(256, Image.Quantize.MAXCOVERAGE)
+    (image if _merges_areas(image, reduced) else reduced).save(small, format="png")
     return small.getvalue(), image.width // _SHARPNESS
+
+
+def _merges_areas(image: Image.Image, reduced: Image.Image) -> bool:
+    """Whether two large areas, such as the tints of two classes, have become one colour."""
+    colours, entries = (np.asarray(each)[::8, ::8] for each in (image, reduced))
+    _, first, counts = np.unique(
+        colours.reshape(-1, 3), axis=0, return_index=True, return_counts=True
+    )
+    large = entries.ravel()[first[counts > 0.02 * entries.size]]
+    return len(set(large.tolist())) < len(large)
