@@ -79,19 +79,23 @@ def test_a_finger_that_scrolls_over_a_slider_leaves_it(browser, course):
         page.goto((course / "build/book/notebooks/01_slack.html").as_uri())
         slider, finger = page.locator(".recorded input"), phone.new_cdp_session(page)
 
-        def swipe(across, down):
-            slider.evaluate("e => e.scrollIntoView({block: 'center', behavior: 'instant'})")
-            box = slider.bounding_box()
-            x, y = box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2
+        slider.evaluate("e => e.scrollIntoView({block: 'center', behavior: 'instant'})")
+        box, top = slider.bounding_box(), page.evaluate("scrollY")
+
+        def swipe(start, across, down):
+            x, y = box["x"] + start * box["width"], box["y"] + box["height"] / 2
             for step, kind in enumerate(["touchStart", *["touchMove"] * 8, "touchEnd"]):
                 points = [{"x": x + across * step, "y": y + down * step}] * (kind != "touchEnd")
                 finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-            return slider.bounding_box()["y"] - box["y"]
 
-        assert swipe(0, 15) > 50
-        expect(slider).to_have_attribute("aria-valuetext", "1")
-        swipe(-5, 0)
+        swipe(0.8, -5, 0)
         expect(slider).not_to_have_attribute("aria-valuetext", "1")
+        page.evaluate("new Promise(requestAnimationFrame)")  # touches are delivered with a frame
+        chosen = slider.get_attribute("aria-valuetext")
+        # This comes last: the page scrolls on after the finger lifts, and a next one would miss.
+        swipe(0.2, 0, 15)
+        page.wait_for_function("top => scrollY < top - 50", arg=top)
+        expect(slider).to_have_attribute("aria-valuetext", chosen)
 
 
 def test_nothing_moves_when_the_numbers_and_words_change(tab, address):
