@@ -61,10 +61,21 @@ class KernelModel(BaseEstimator):
         check_fitted(self)
         return self._w
 
+    @property
+    def support_vectors_(self) -> Any:
+        """The training points with α > 0."""
+        check_fitted(self)
+        stored = vars(self)["support_vectors_"]
+        return stored[0][stored[1]] if isinstance(stored, tuple) else stored
+
+    def _set_support_vectors(self, points: Any, rows: np.ndarray | None = None) -> None:
+        """Store these points or, without a copy, these ``rows`` of them (see ``sharing``)."""
+        vars(self)["support_vectors_"] = points if rows is None else (points, rows)
+
     def _check_training_points(self, X: Any, encoded: bool = False) -> Any:
         """Forget any earlier fit, and check the kernel and X. An ``encoded`` X may be anything."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
-            delattr(self, name)
+            del vars(self)[name]
         self.kernel_ = kernel = check_kernel(self.kernel)
         if kernel == "precomputed" or (kernel.needs_vectors and not encoded):
             return check_points(self, X, fitting=True)
@@ -98,7 +109,7 @@ class KernelModel(BaseEstimator):
         if not (solution.gap <= GAP_TOLERANCE or (solution.gap <= 1e-6 and _unscaled(X))):
             refuse_or_warn(solution, solution.gap, _ROUNDING)
         self.support_ = np.flatnonzero(a.reshape(len(a), -1).any(axis=1))
-        self.support_vectors_ = X[:0] if self.kernel_ == "precomputed" else X[self.support_]
+        self._set_support_vectors(X[:0] if self.kernel_ == "precomputed" else X[self.support_])
         self.dual_coef_, w = a[self.support_], solution.w
         self._w = w[0] if w is not None and len(w) == 1 else w
         self.margin_ = solution.squared_norm**-0.5 if solution.squared_norm else np.inf
@@ -118,11 +129,12 @@ class KernelModel(BaseEstimator):
         if self.kernel_ == "precomputed":
             return X[:, self.support_] @ self.dual_coef_
         products = np.zeros((count(X), *self.dual_coef_.shape[1:]))
-        step = max(256, BLOCK // max(len(self.support_), MAX_FEATURES))
+        step, points = (
+            max(256, BLOCK // max(len(self.support_), MAX_FEATURES)),
+            self.support_vectors_,
+        )
         for i in range(0, count(X) if len(self.support_) else 0, step):
-            products[i : i + step] = self._against(
-                X[i : i + step], self.support_vectors_, self.dual_coef_
-            )
+            products[i : i + step] = self._against(X[i : i + step], points, self.dual_coef_)
         return products
 
     def _against(self, X: Any, points: Any, a: np.ndarray) -> np.ndarray:

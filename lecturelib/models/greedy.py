@@ -11,9 +11,9 @@ from .. import qp
 from ..qp.errors import renumbering
 from ..qp.progress import progress
 from ..validation import count
-from .base import KernelModel
 from .inputs import check_fitted, check_labels
 from .multilabel import check_indicators, is_matrix
+from .sharing import SharedSupport
 from .weights import check_weights
 
 
@@ -125,11 +125,13 @@ class OneVsAll(_Greedy):
         else:
             self.classes_, y = check_labels(y, count(X), weights)
             has = y[:, None] == np.arange(len(self.classes_))
-        fitted = []
+        fitted, support = [], SharedSupport(self.estimator, X)
         with progress() as report:
             for c, label in enumerate(self.classes_):
                 report(f"class {c + 1} of {len(self.classes_)}")
-                fitted.append(self._fit_binary(X, has[:, c], weights, f"{label} against the rest"))
+                binary = self._fit_binary(X, has[:, c], weights, f"{label} against the rest")
+                fitted.append(support.add(binary, np.arange(len(has))))
+        support.finish()
         self.estimators_ = fitted
         return self
 
@@ -171,9 +173,7 @@ class AllPairs(_Greedy):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit a classifier for each pair, on the points of those two classes alone."""
         X = self._check_training_points(X)
-        if isinstance(self.estimator, KernelModel):  # name a bad row by its place in all of X
-            clone(self.estimator)._check_training_points(X)
-        weights = check_weights(sample_weight, count(X))
+        support, weights = SharedSupport(self.estimator, X), check_weights(sample_weight, count(X))
         self.classes_, y = check_labels(y, count(X), weights)
         self.pairs_ = list(combinations(self.classes_.tolist(), 2))
         self._columns, precomputed = [], get_tags(self).input_tags.pairwise
@@ -188,7 +188,9 @@ class AllPairs(_Greedy):
                 part = X[rows] if type(X) is np.ndarray else _safe_indexing(X, rows)
                 part = _take_columns(part, self._columns[-1])
                 with renumbering(rows):
-                    fitted.append(self._fit_binary(part, y[rows] == j, weights[rows], task))
+                    binary = self._fit_binary(part, y[rows] == j, weights[rows], task)
+                fitted.append(support.add(binary, rows))
+        support.finish()
         self.estimators_ = fitted
         return self
 

@@ -22,6 +22,18 @@ DROPS = 40  # the most inequalities that are dropped with one factorisation
 MAX_WORK = 20  # polishing gives up after the work of about this many systems of the full size
 
 
+def at_bounds(qp: ScaledQP, x: np.ndarray, slacks: np.ndarray) -> np.ndarray:
+    """The multipliers x, with 0 for those that are nearer to it than their inequality's h − Gx."""
+    n, owner = len(qp.m), qp.owner
+    # If nearly every constraint is close to active, each is judged beside the others.
+    unit = np.clip(np.median(slacks[:n]), 1e-4, 1) if n > 400 else 1.0
+    basic = largest(x, owner, len(qp.C))
+    x = np.where(x / x[:n].max() > slacks / unit, x, 0.0)
+    x[basic] = 0.0
+    x[basic] = qp.C - np.bincount(owner, x)
+    return x
+
+
 def polish(
     qp: ScaledQP, x: np.ndarray, slacks: np.ndarray, theta: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -32,12 +44,8 @@ def polish(
     """
     n, owner, groups = len(qp.m), qp.owner, len(qp.C)
     sizes = replace(qp, Q=None if qp.Q is None else np.abs(qp.Q), B=np.abs(qp.B), m=np.abs(qp.m))
-    # If nearly every constraint is close to active, each is judged beside the others.
-    unit = np.clip(np.median(slacks[:n]), 1e-4, 1) if n > 400 else 1.0
-    active = x / x[:n].max() > slacks / unit
-    active[largest(x, owner, groups)] = True
-    x = np.where(active, x, 0.0)
-    tried_without = np.zeros(len(x), dtype=bool)
+    x = at_bounds(qp, x, slacks)
+    active, tried_without = x > 0, np.zeros(len(x), dtype=bool)
     full_steps = work = 0
     for _ in range(100 + min(2 * n, 2_000_000 // n)):
         basic = largest(x, owner, groups)

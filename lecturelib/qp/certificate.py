@@ -75,10 +75,10 @@ def certify(
     return Solution(alpha, w, b, slack, squared_norm, primal, float(gap), route)
 
 
-def without_rounding_slack(problem: Problem, found: Solution) -> Solution:
+def without_rounding_slack(problem: Problem, found: Solution, enough: float) -> Solution:
     """With a huge C, even a slack of 1e-16 widens the gap. Scaling f up slightly removes it."""
     excess = 2 * found.slack.max()
-    if not (found.gap > 1e-12 and 0 < excess < 1e-4):
+    if not (found.gap > 0.9 * enough and 0 < excess < 1e-4):
         return found
     larger = found.scaled(1 + excess + 16 * EPS * (1 + np.abs(found.b).sum()))
     alpha = np.minimum(larger.alpha, problem.C[problem.group]) if found.w is None else found.alpha

@@ -12,14 +12,14 @@ from scipy import linalg
 from .problem import EPS, Problem
 from .spaces import Space
 
-COMPONENTS, POWER_ITERATIONS = 20, 3
+POWER_ITERATIONS = 3
 CURVATURE = 3  # that of H along the components, as a multiple of the typical one along the others
 MIN_CURVATURE = 1e-6  # as a fraction of Q's along the components
 
 
-def principal_components(space: Space) -> np.ndarray:
+def principal_components(space: Space, count: int) -> np.ndarray:
     """The points' coordinates F along about the first principal components: K − FFᵀ is a kernel."""
-    products = np.random.default_rng(0).normal(size=(COMPONENTS, len(space)))
+    products = np.random.default_rng(0).normal(size=(count, len(space)))
     for _ in range(POWER_ITERATIONS):
         a = linalg.qr(products.T, mode="economic")[0].T
         products = space.scores(a)
@@ -46,7 +46,7 @@ class Conditioned:
         imbalance: np.ndarray,
     ) -> None:
         self.problem, self.F, self.columns = problem, F, problem.rows.T.tocsr()
-        self.curvature = CURVATURE * _typical_curvature(problem.space, F)
+        self.curvature = CURVATURE * _typical_curvature(problem.space, F, problem.used())
         spread = np.sum((F - F.mean(axis=0) if problem.E.size else F) ** 2, axis=0)
         self.kept = self.curvature / np.maximum(spread, self.curvature)  # H's share of Q along F
 
@@ -86,9 +86,9 @@ class Conditioned:
         return products + self.U.dot(along_U - products @ self.U) if self.U.size else products
 
 
-def _typical_curvature(space: Space, F: np.ndarray) -> float:
+def _typical_curvature(space: Space, F: np.ndarray, used: np.ndarray) -> float:
     """A typical eigenvalue of K − FFᵀ."""
-    a = np.random.default_rng(1).normal(size=(1, len(space)))
-    rest = space.scores(a) - a @ F @ F.T
+    a = np.random.default_rng(1).normal(size=used.shape) * used
+    rest = (space.scores(a) - a @ F @ F.T) * used
     typical = float(np.sum(rest**2) / max(abs(np.sum(a * rest)), EPS))
     return max(typical, MIN_CURVATURE * float(np.sum(F**2)), EPS)

@@ -43,7 +43,7 @@ class KKTPoint:
     beta: np.ndarray
     w: np.ndarray | None
     b: np.ndarray
-    rounding: np.ndarray  # the rounding error in each constraint
+    rounding: Any  # the rounding error in each constraint, or None if the point is not polished
     route: str
     status: str = "unknown"
     iterations: int = 0

@@ -12,57 +12,64 @@ from itertools import count
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
+from . import bounds
 from .certificate import GAP_TOLERANCE, certify, without_rounding_slack
 from .conditioning import Conditioned, principal_components
 from .direct import KKTPoint
-from .newton import Map
-from .problem import Problem
+from .memory import free_memory
+from .problem import EPS, Problem
 from .progress import Report
-from .spaces import KernelSpace
+from .spaces import KernelSpace, SpacePerBlock
 
 ROUTE = "first-order"
 MAX_FREE = 700  # cvxopt finishes the solve if at most this many multipliers are free
-SLACK_ERROR = 1e-5  # the most that the steps are expected to leave in a slack that should be 0
 # The gap that a warm start aims for, the aim if the steps are slow, and the most that it may have.
 GOOD_START, FAIR_START, USABLE_START = 1e-4, 0.02, 0.3
 STEPS_PER_DIGIT = 200  # each digit of the gap may take this many steps, or more if cvxopt is slow
 STEPS_PER_CUBE = 1 / 1.5e6  # cvxopt's time, in steps, over the cube of the free multipliers
-ROUND_FACTOR, ROUND_STEPS = 0.01, 60  # a round aims to cut the gap by this, in about so many steps
-MARGIN = 1.3  # the groups that a round moves, as a multiple of those that it must
+ROUND_STEPS = 60  # the most steps in the first round. Later ones may be longer
+MARGIN, EARLY_MARGIN = 1.3, 2  # the multipliers that a round moves, over those that it must
 CHECK_EVERY, UPDATE_EVERY = 10, 2  # steps
 LENGTHEN, SHORTEN = 1.075, 1.5  # the step length grows slowly, and falls when a step overshoots
 LONGEST = 1e6  # the longest step, as a multiple of the first
-MAX_EXACT_GRAM = 5000  # the most points whose K is stored in double precision too
+# K is stored in double precision too up to this many points, or if most are support vectors.
+EXACT_GRAM, EXACT_GRAM_OF_SUPPORT = 5000, 12_000
+FREE_PER_COMPONENT, MAX_COMPONENTS = 15, 400  # for a kernel on which the steps prove slow
 
 
 @dataclass
 class WarmStart:
-    """Each constraint's violation under an approximate model, and how many are free, if known."""
+    """Each constraint's violation under an approximate model, and what else is known of it."""
 
     violation: np.ndarray
-    free: int | None = None
+    free: int | None = None  # how many multipliers are
+    gap: float = 0.0
 
 
-def solve(problem: Problem, report: Report) -> KKTPoint | WarmStart | None:
-    """A certified point, a warm start for cvxopt, or None if the steps make too little progress."""
+def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPoint | WarmStart:
+    """A certified point or, if cvxopt will be quicker from here, a warm start for it.
+
+    The steps also stop if they would take more arithmetic operations than ``other_work``.
+    """
     space, groups = problem.space, len(problem.C)
     report(f"{len(problem.m):,} constraints: preparing gradient steps")
-    if isinstance(space, KernelSpace) and len(space) <= MAX_EXACT_GRAM:
+    if isinstance(space, KernelSpace) and len(space) <= EXACT_GRAM:
         space.store()
-    padded, position = _padded(problem)
-    for steps, x, gradient, gap, b in _rounds(padded, report):
+    step_work = 3 * len(space) * problem.dimension + 1000 * len(problem.m) + 6e6
+    padded, position = bounds.padded(problem)
+    for steps, x, gradient, gap, b in _rounds(padded, report, _components(problem)):
         alpha, violation = x[position], gradient[position]
         beta = problem.C - x if len(x) == groups else x.reshape(groups, -1)[:, -1]
-        free = int(min(np.sum(alpha > 0) - np.sum(beta == 0), problem.dimension))
+        start = WarmStart(violation, int(np.sum(alpha > 0) - np.sum(beta == 0)), gap)
+        free = min(start.free or 0, problem.dimension)
         if free <= MAX_FREE and gap <= (GOOD_START if steps < STEPS_PER_DIGIT else FAIR_START):
             break
         if gap <= GAP_TOLERANCE or violation.max() <= GAP_TOLERANCE / 10:
             w = None if isinstance(space, KernelSpace) else problem.coefficients(alpha) @ space.X
-            found = without_rounding_slack(problem, certify(problem, alpha, w, b, ROUTE))
-            if found.gap <= 0.9 * GAP_TOLERANCE:
-                return KKTPoint(alpha, beta, w, b, np.zeros(len(alpha)), ROUTE, "optimal", steps)
+            found = certify(problem, alpha, w, b, ROUTE)
+            if without_rounding_slack(problem, found, GAP_TOLERANCE).gap <= 0.9 * GAP_TOLERANCE:
+                return KKTPoint(alpha, beta, w, b, None, ROUTE, "optimal", steps)
         # Slow steps give way to cvxopt once they have cost as much as it will. It takes longer
         # from a poor start. Early on too many multipliers look free, so the estimate has a limit.
         cvxopt_steps = min(STEPS_PER_CUBE * free**3, 4 * free)
@@ -71,26 +78,35 @@ def solve(problem: Problem, report: Report) -> KKTPoint | WarmStart | None:
             break
         if not steps < max(STEPS_PER_DIGIT, cvxopt_steps) * (1 + digits):
             break
-    return WarmStart(violation, free) if gap <= USABLE_START else None
+        # A large gap falls as 1 / steps². Reaching 1 is about an eighth of the whole way.
+        if max(1, 8 * np.sqrt(gap)) * steps * step_work > other_work:
+            break
+    return start
 
 
-def _rounds(problem: Problem, report: Report) -> Iterator[tuple]:
+def _components(problem: Problem) -> int:
+    """How many principal components ``conditioning`` starts with. Each needs free multipliers."""
+    if isinstance(problem.space, KernelSpace):
+        return 80 if problem.blocks == 1 else 20
+    return min(20, 1 + problem.space.X.shape[1] // 3)
+
+
+def _rounds(problem: Problem, report: Report, components: int) -> Iterator[tuple]:
     """After each round: the steps so far, the multipliers x, the violations, the gap and b."""
-    groups, width = len(problem.C), len(problem.m) // len(problem.C)
+    space, groups, width = problem.space, len(problem.C), len(problem.m) // len(problem.C)
     x = np.zeros(groups) if width == 1 else np.outer(problem.C, np.eye(width)[-1]).ravel()
-    moving, violation, steps, gap, dual = np.ones(groups, dtype=bool), problem.m, 0, 1.0, 0.0
+    moving, violation, steps, dual, aim = np.ones(len(x), dtype=bool), problem.m, 0, 0.0, 0.01
     part, kept, points = _part(problem, moving)
-    components = principal_components(part.space)
-    F = np.zeros((len(problem.space), components.shape[1]))  # a point may be in no constraint
-    F[points] = components
+    coordinates = principal_components(part.space, components)
+    F = np.zeros((len(space), coordinates.shape[1]))  # a point may be in no constraint
+    F[points] = coordinates
     theta = residual = np.zeros((problem.blocks, F.shape[1]))
     while True:
         model = Conditioned(part, F[points], x[kept], violation[kept], residual, x @ problem.E)
         last = steps + ROUND_STEPS + steps // 2
-        aim = max(ROUND_FACTOR * gap, min(gap, GAP_TOLERANCE) / 5)
         for moved, gradient in _ascend(model, x[kept]):
             steps += CHECK_EVERY
-            excess = _excess(part, moved, gradient)
+            excess = bounds.excess(part, moved, gradient)
             size = abs(dual or (part.m + gradient) @ moved / 2 - problem.constant) or 1.0
             report(f"gradient step {steps:,}: the gap is about {excess / size:.0e}")
             if steps >= last or excess <= aim * size:
@@ -99,45 +115,57 @@ def _rounds(problem: Problem, report: Report) -> Iterator[tuple]:
         del model  # it holds the part's K
 
         a = problem.coefficients(x)
-        scores, residual = problem.space.scores(a), a @ F - theta
+        _store_if_mostly_support(problem, a)
+        scores, residual = space.scores(a), a @ F - theta
         # The steps' model has θ along F, and the true one has Σ αv. Each has its own best b.
         true = problem.m - problem.rows @ scores.ravel()
         own = true + problem.rows @ (residual @ F.T).ravel()
         b, own_b = (np.linalg.lstsq(part.E, v[kept] - gradient, rcond=None)[0] for v in (true, own))
-        violation = own - problem.E @ own_b
+        violation, true = own - problem.E @ own_b, true - problem.E @ b
         dual = problem.m @ x - np.sum(a * scores) / 2 - problem.constant
-        gap = _excess(problem, x, violation) / (abs(dual) or 1.0)
+        gap, true_gap = (bounds.excess(problem, x, v) / (abs(dual) or 1) for v in (violation, true))
         yield steps, x, violation, gap, b
 
-        urgency = _urgency(problem, x, violation)
-        wanted = int(MARGIN * np.sum(urgency >= 0)) + 100 if gap < USABLE_START else groups
-        if np.any(urgency[~moving] > 0) or wanted < 0.8 * moving.sum():
+        # Aim two or three digits lower, but no further than the true gap needs.
+        enough = GAP_TOLERANCE / 3 / (np.sqrt(gap * max(gap, true_gap)) + EPS)
+        aim = gap * np.clip(enough, 0.01 if gap > 1e-3 else 0.001, 0.2)
+        free = np.sum((x > 0) & (x < problem.C[problem.group])) // problem.blocks
+        more = min(free // FREE_PER_COMPONENT, MAX_COMPONENTS)
+        slow = steps > 2 * ROUND_STEPS and gap > FAIR_START and isinstance(space, KernelSpace)
+        if slow and more > 2 * components:
+            del part
+            yield from _rounds(problem, report, more)
+        margin = MARGIN if gap < USABLE_START else EARLY_MARGIN
+        must, may = bounds.unsettled(problem, x, violation, margin)
+        if np.any(must & ~moving) or may.sum() < 0.8 * moving.sum():
             del part  # its K must go before the next is stored
-            moving = urgency >= np.sort(urgency)[-min(wanted, groups)]
+            moving = may
             part, kept, points = _part(problem, moving)
 
 
-def _part(problem: Problem, groups: np.ndarray) -> tuple[Problem, Any, Any]:
-    """The problem on some of the groups, and the constraints and the points that it keeps."""
-    part, kept = problem.restricted(groups)
-    points = np.unique(problem.rows[kept].indices % len(problem.space))
-    return replace(part, space=problem.space.rounded(points)), kept, points
+def _store_if_mostly_support(problem: Problem, a: np.ndarray) -> None:
+    """Then each round would compute all of K again."""
+    space = problem.space
+    if isinstance(space, KernelSpace) and problem.blocks == 1 and np.mean(a != 0) > 0.5:
+        if len(space) <= EXACT_GRAM_OF_SUPPORT and 8 * len(space) ** 2 < free_memory():
+            space.store()
 
 
-def _urgency(problem: Problem, x: np.ndarray, violation: np.ndarray) -> np.ndarray:
-    """For each group, its worst KKT violation, or infinity if it has a free multiplier."""
-    if len(x) == len(problem.C):
-        x, violation = np.c_[x, problem.C - x], np.c_[violation, np.zeros(len(x))]
-    x, violation = x.reshape(len(problem.C), -1), violation.reshape(len(problem.C), -1)
-    basic = np.arange(len(x)), x.argmax(axis=1)
-    rivals = violation - violation[basic][:, None]
-    rivals[basic] = -np.inf
-    return np.where(np.count_nonzero(x, axis=1) > 1, np.inf, rivals.max(axis=1))
+def _part(problem: Problem, moving: np.ndarray) -> tuple[Problem, Any, Any]:
+    """The problem on the ``moving`` multipliers, their positions, and the points that it keeps."""
+    part, kept = problem.restricted(moving)
+    points, used = np.unique(problem.rows[kept].indices % len(problem.space)), part.used()
+    many_blocks = problem.blocks > 1 and isinstance(problem.space, KernelSpace)
+    if many_blocks and np.sum(used.sum(axis=1) ** 2) < 1.5 * len(points) ** 2:
+        space: Any = SpacePerBlock(problem.space, points, used)
+    else:
+        space = problem.space.rounded(points)
+    return replace(part, space=space), kept, points
 
 
 def _ascend(model: Conditioned, x: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Take steps for ever. Now and then yield the multipliers x and the gradient."""
-    project = _projection(model.problem.C, len(x) // len(model.problem.C))
+    project = bounds.projection(model.problem.C, model.problem.group)
     previous, length, since_restart = x, 1 / model.curvature, 0
     H_x = H_previous = model.hessian(x)
     for steps in count(1):
@@ -160,42 +188,3 @@ def _ascend(model: Conditioned, x: np.ndarray) -> Iterator[tuple[np.ndarray, np.
             model.update()
         if steps % CHECK_EVERY == 0:
             yield x, target - H_x
-
-
-def _excess(problem: Problem, x: np.ndarray, violation: np.ndarray) -> float:
-    """Σ Cξ − Σ α · violation: the primal value less the dual, once θ and b have settled."""
-    slack = violation.reshape(len(problem.C), -1).max(axis=1, initial=0)
-    return abs(np.where(np.isinf(problem.C), x.max(), problem.C) @ slack - x @ violation)
-
-
-def _padded(problem: Problem) -> tuple[Problem, np.ndarray]:
-    """The problem with groups of one width, and the position in it of each constraint.
-
-    Where constraints share a slack, each group is filled up with the inequality ξ ≥ 0. Its
-    multiplier is β, so the multipliers of a group sum to exactly C.
-    """
-    n, table = len(problem.m), problem.table()
-    if table.shape[1] > 1:
-        table = np.pad(table, ((0, 0), (0, 1)), constant_values=-1)
-    position = np.argsort(table.ravel())[-n:]
-    place = sparse.csr_array((np.ones(n), (position, np.arange(n))), shape=(table.size, n))
-    rows, E, m = place @ problem.rows, place @ problem.E, place @ problem.m
-    group = np.arange(table.size) // table.shape[1]
-    return replace(problem, rows=rows, E=E, m=m, group=group, kind=0 * group), position
-
-
-def _projection(C: np.ndarray, width: int) -> Map:
-    """The function that gives the nearest multipliers within their bounds."""
-    if width == 1:
-        return lambda x: np.clip(x, 0, C)
-    # Each group falls by one amount, and is cut off at 0. If its j largest stay positive, that
-    # amount is their mean less C / j. The right j is the one that gives the largest amount.
-    j = np.arange(1, width + 1)[:, None]
-    mean_of_largest, share = np.tri(width)[:, ::-1] / j, C / j
-
-    def project(x: np.ndarray) -> np.ndarray:
-        groups = x.reshape(-1, width)
-        amount = (mean_of_largest @ np.sort(groups).T - share).max(axis=0)
-        return np.maximum(groups - amount[:, None], 0).ravel()
-
-    return project

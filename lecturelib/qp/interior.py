@@ -28,7 +28,7 @@ class ScaledQP:
     """
 
     Q: np.ndarray | None
-    B: np.ndarray
+    B: Any
     curvature: np.ndarray
     m: np.ndarray
     group: np.ndarray
@@ -61,11 +61,14 @@ class InteriorPoint:
         return iter((self.multipliers, self.slacks, self.theta))
 
 
-def solve(qp: ScaledQP) -> InteriorPoint:
+def solve(
+    qp: ScaledQP, tolerance: float | None = None, normal_matrix: newton.Map | None = None
+) -> InteriorPoint:
     """Run cvxopt's interior-point method, which nears the optimum from inside the feasible set."""
-    arguments = _primal(qp) if qp.Q is None else _dual(qp)
+    arguments = _primal(qp, normal_matrix) if qp.Q is None else _dual(qp)
     # The nearer the optimum, the less is left for polishing, whose steps are slow on a large QP.
-    options = OPTIONS | ({"reltol": 1e-12} if len(qp.m) > 400 and qp.Q is None else {})
+    large = len(qp.m) > 400 and qp.Q is None
+    options = OPTIONS | {"reltol": tolerance or (1e-12 if large else OPTIONS["reltol"])}
     # After a numerical failure, the start is returned, and `certificate` judges the final result.
     found = start = arguments["initvals"] | {"status": "numerical failure", "iterations": 0}
     try:
@@ -83,7 +86,7 @@ def solve(qp: ScaledQP) -> InteriorPoint:
     return InteriorPoint(multipliers, slacks, theta, found["status"], found["iterations"])
 
 
-def _primal(qp: ScaledQP) -> dict[str, Any]:
+def _primal(qp: ScaledQP, normal_matrix: newton.Map | None) -> dict[str, Any]:
     """With x = (θ, ξ): minimise ½ Σ curvature · θ² + Σ Cξ subject to −Bθ − ξ ≤ −m and −ξ ≤ 0.
 
     With one constraint for each slack, G is chapter 2's matrix, and z = (α, β)::
@@ -107,7 +110,7 @@ def _primal(qp: ScaledQP) -> dict[str, Any]:
             "s": _vector(slacks),
             "z": _vector(multipliers),
         },
-        "kktsolver": _kktsolver(newton.primal(qp.B, qp.curvature, qp.group, owner)),
+        "kktsolver": _kktsolver(newton.primal(qp.B, qp.curvature, owner, normal_matrix)),
     }
 
 
@@ -142,8 +145,10 @@ def _operator(multiply: newton.Map, transpose: newton.Map | None = None) -> Call
     """
 
     def apply(x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0, trans: str = "N") -> None:
-        product = transpose if transpose and trans == "T" else multiply
-        _view(y)[:] = alpha * product(_view(x)) + beta * _view(y)
+        product, result = transpose if transpose and trans == "T" else multiply, _view(y)
+        if beta != 1:
+            result *= beta
+        result += product(_view(x)) if alpha == 1 else alpha * product(_view(x))
 
     return apply
 
@@ -155,11 +160,11 @@ def _kktsolver(factorise: Callable) -> Callable:
     """
 
     def kktsolver(W: dict) -> Callable:
-        step = factorise(_view(W["di"]) ** 2)
+        step, d = factorise(_view(W["di"]) ** 2), _view(W["d"])
 
         def scaled_step(x: Any, y: Any, z: Any) -> None:
-            step(_view(x), _view(y), _view(z))
-            _view(z)[:] *= _view(W["d"])
+            step(_view(x), _view(y), dz := _view(z))
+            dz *= d
 
         return scaled_step
 
@@ -172,4 +177,4 @@ def _vector(*parts: np.ndarray) -> matrix:
 
 
 def _view(x: matrix) -> np.ndarray:
-    return np.asarray(x).reshape(-1)
+    return np.frombuffer(x)

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from . import first_order
+from . import first_order, joint_primal
 from .certificate import GAP_TOLERANCE, certify
 from .direct import KKTPoint
 from .errors import renumbering
@@ -29,6 +29,7 @@ ROUGH_RANK, FINE_RANK = 160, 500  # the most Nyström features, for a warm start
 ROUGH, FINE = (1e-4, 1e-4), (1e-13, 1e-6)  # the error that they aim for, and the most they may have
 CROWDED = 2e-3  # the margin is crowded if the median constraint is this near to being active
 MAX_WHOLE = 2_000_000  # the most entries of V for which a crowded problem is solved whole
+WORK_PER_CUBE = 40  # the working sets' arithmetic operations, over the cube of the free multipliers
 STEPS_MEMORY = 0.3  # what gradient steps need, as a share of the 8n² bytes of K
 
 
@@ -37,6 +38,8 @@ def solve(problem: Problem, report: Report) -> KKTPoint:
     n, points, most = len(problem.m), len(problem.space), np.inf
     if n > MIN_LOW_RANK and (rough := _linearised(problem, ROUGH_RANK, *ROUGH)):
         return _finish(problem, _start_at(rough, _from_sample(rough, report, n, most)), report)
+    if joint_primal.work(problem) < np.inf:
+        return _linear_joint(problem, report)
     if isinstance(problem.space, VectorSpace):
         steps_first = problem.dimension > max(SHORT_W, n / MAX_CONSTRAINTS_PER_WEIGHT)
     elif 8 * STEPS_MEMORY * points**2 < free_memory():
@@ -48,10 +51,37 @@ def solve(problem: Problem, report: Report) -> KKTPoint:
     if not steps_first:
         with suppress(TooManyFree):
             return _from_sample(problem, report, n, most)
-    start = first_order.solve(problem, report)
-    if isinstance(start, WarmStart):
-        return _finish(problem, start, report)
-    return start or _from_sample(problem, report, n, np.inf)
+    return _after_steps(problem, first_order.solve(problem, report), report)
+
+
+def _after_steps(problem: Problem, start: KKTPoint | WarmStart, report: Report) -> KKTPoint:
+    if isinstance(start, KKTPoint):
+        return start
+    if not start.gap <= first_order.USABLE_START:
+        return _from_sample(problem, report, len(problem.m), np.inf)
+    return _finish(
+        problem, replace(start, free=int(min(start.free or 0, problem.dimension))), report
+    )
+
+
+def _linear_joint(problem: Problem, report: Report) -> KKTPoint:
+    """The joint model's own primal, unless the steps or small working sets are quicker."""
+    violation, keep, work = problem.m, len(problem.m), joint_primal.work(problem)
+    if problem.dimension > SHORT_W:
+        start = first_order.solve(problem, report, work)
+        if isinstance(start, KKTPoint) or WORK_PER_CUBE * (start.free or 0) ** 3 < work:
+            return _after_steps(problem, start, report)
+        violation, keep = start.violation, 2 * (len(problem.C) + (start.free or 0))
+    point = joint_primal.solve(problem, violation, keep, report)
+    gap = certify(problem, point.alpha, point.w, point.b, point.route).gap
+    if _free(point) > first_order.MAX_FREE and gap <= GAP_TOLERANCE / 2:
+        return point
+    start = replace(_start_at(problem, point), free=_free(point))
+    return solve_in_rounds(problem, start, report, False, np.inf)  # which polishes it
+
+
+def _free(point: KKTPoint) -> int:
+    return int(np.sum(point.alpha > 0) - np.sum(point.beta == 0))
 
 
 def _from_sample(problem: Problem, report: Report, total: int, most: float) -> KKTPoint:
@@ -66,7 +96,7 @@ def _from_sample(problem: Problem, report: Report, total: int, most: float) -> K
         return solve_whole(problem)
     with renumbering(kept):
         point = _from_sample(sample, report, total, most)
-    free = np.sum(point.alpha > 0) - np.sum(point.beta == 0)
+    free = _free(point)
     # A kernel that memorises the sample will memorise the rest. Otherwise far fewer are added.
     memorises = isinstance(problem.space, KernelSpace) and free > len(sample.C) / 2
     if (free * total / len(kept) if memorises else 2 * free) > most:
@@ -116,4 +146,4 @@ def _sample(problem: Problem) -> tuple[Problem, np.ndarray]:
     for alike in (np.flatnonzero(kind == k) for k in np.unique(kind)):
         some = np.random.default_rng(0).permutation(alike)[: max(len(alike) // 3, 3)]
         chosen[some], weight[alike] = True, len(alike) / len(some)
-    return replace(problem, C=problem.C * weight).restricted(chosen)
+    return replace(problem, C=problem.C * weight).restricted(chosen[problem.group])

@@ -46,7 +46,7 @@ def merge(problem: Problem) -> Merged | None:
     table = problem.table()
     first = first_equal(np.append(equal, -1)[table])
     C, chosen = np.bincount(first, problem.C, len(first)), first == np.arange(len(first))
-    part, kept = replace(problem, rows=rows, C=C).restricted(chosen)
+    part, kept = replace(problem, rows=rows, C=C).restricted(chosen[problem.group])
     part.constant, twin = problem.constant, np.empty(len(problem.m) + 1, dtype=int)
     twin[table] = table[first]
     group = (np.cumsum(chosen) - 1)[first]

@@ -92,6 +92,10 @@ class Problem:
         """m_r − ⟨w, v_r⟩ − ⟨b, e_r⟩ for each constraint: positive if it needs a slack."""
         return self.m - self.rows @ scores.ravel() - self.E @ b
 
+    def used(self) -> np.ndarray:
+        """For each block and point, whether some v_r holds that point in that block."""
+        return np.bincount(self.rows.indices, None, self.rows.shape[1]).reshape(self.blocks, -1) > 0
+
     def table(self) -> np.ndarray:
         """A row for each group, with its constraints. Short rows are filled up with −1."""
         sizes, order = np.bincount(self.group), np.argsort(self.group, kind="stable")
@@ -106,9 +110,10 @@ class Problem:
             self, m=factor * self.m, C=factor * self.C, constant=factor**2 * self.constant
         )
 
-    def restricted(self, groups: np.ndarray) -> tuple["Problem", np.ndarray]:
-        """The problem on some of the slacks (a mask), and the constraints that it keeps."""
-        kept = np.flatnonzero(groups[self.group])
+    def restricted(self, chosen: np.ndarray) -> tuple["Problem", np.ndarray]:
+        """The problem on some of the constraints (a mask), and their positions."""
+        kept = np.flatnonzero(chosen)
+        groups = np.bincount(self.group[kept], minlength=len(self.C)) > 0
         rows, n = self.rows[kept], len(self.space)
         points = np.unique(rows.indices % n)
         rows = rows[:, (n * np.arange(self.blocks)[:, None] + points).ravel()]

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from . import direct, first_order, large, merging, working_set
-from .certificate import Solution, certify, without_rounding_slack
+from . import direct, large, merging, working_set
+from .certificate import GAP_TOLERANCE, Solution, certify, without_rounding_slack
 from .direct import KKTPoint
 from .errors import renumbering
 from .problem import Problem, origin
@@ -43,16 +43,19 @@ def solve(problem: Problem, verbose: bool = False) -> Solution:
 
     w = None if point.w is None else point.w.reshape(problem.blocks, -1)
     b = _middle_bias(centred, point, w) - (w @ mean if mean.any() else 0)
-    solution = without_rounding_slack(problem, certify(problem, point.alpha, w, b, point.route))
+    # The gap and the error in a slack that are to be expected, with polishing and without.
+    gap, error = (GAP_TOLERANCE, 1e-5) if point.rounding is None else (1e-12, 1e-9)
+    solution = without_rounding_slack(
+        problem, certify(problem, point.alpha, w, b, point.route), gap
+    )
     # Where β > 0 the inequality ξ ≥ 0 is active (see `Problem`), so a tiny ξ is only an error.
-    error = first_order.SLACK_ERROR if point.route == first_order.ROUTE else 1e-9
     solution.slack[(point.beta > 0) & (solution.slack < error)] = 0.0
     return replace(solution, status=point.status, iterations=point.iterations)
 
 
 def _solve_without_zero_weights(problem: Problem, verbose: bool) -> Solution:
     """A slack with C = 0 costs nothing, so its constraints are left out."""
-    part, kept = problem.restricted(problem.C > 0)
+    part, kept = problem.restricted(problem.C[problem.group] > 0)
     with renumbering(kept):
         found = solve(part, verbose)
     alpha, slack = np.zeros(len(problem.m)), np.zeros(len(problem.C))

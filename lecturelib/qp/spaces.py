@@ -81,7 +81,7 @@ class KernelSpace:
 
     def store(self) -> None:
         """Compute K once, for a method that uses it many times."""
-        self._tiles = dict(self._upper_tiles())
+        self._tiles = self._tiles or dict(self._upper_tiles())
 
     def rounded(self, points: np.ndarray) -> "KernelSpace":
         """Some of the points, with their K stored in single precision."""
@@ -138,6 +138,26 @@ class KernelSpace:
 
 
 Space = VectorSpace | KernelSpace
+
+
+class SpacePerBlock:
+    """Like ``space.rounded(points)``, but each block of w has only the points that it has ``used``.
+
+    With many classes, a point matters to few of them, and these small K together are quicker.
+    """
+
+    def __init__(self, space: Space, points: np.ndarray, used: np.ndarray) -> None:
+        self.count, own = len(points), enumerate(map(np.flatnonzero, used))
+        self.blocks = [(c, some, space.rounded(points[some])) for c, some in own if len(some)]
+
+    def __len__(self) -> int:
+        return self.count
+
+    def scores(self, a: np.ndarray) -> np.ndarray:
+        total = np.zeros(a.shape)
+        for c, some, space in self.blocks:
+            total[c, some] = space.scores(a[c, some][None])[0]
+        return total
 
 
 def gram(space: Space, rows: Any) -> np.ndarray:

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.base import clone
 
 from lecturelib import SVR, HardSVM, MulticlassSVM, OneClassSVM, SoftSVM, kernels, qp
-from lecturelib.qp import first_order, working_set
+from lecturelib.qp import bounds, first_order, working_set
 
 rng = np.random.default_rng(0)
 WIDE = sparse.csr_array(rng.random((450, 2000)) * (rng.random((450, 2000)) < 0.02))
@@ -77,7 +77,7 @@ def test_points_that_are_all_zero():
 
 def test_the_projection_onto_groups_is_the_nearest_point():
     x, C = np.random.default_rng(2).normal(size=(5, 4)), np.array([0.1, 0.5, 1, 2, 9])
-    found = first_order._projection(C, 4)(x.ravel()).reshape(5, 4)
+    found = bounds.projection(C, np.arange(20) // 4)(x.ravel()).reshape(5, 4)
     for point, total, nearest in zip(x, C, found, strict=True):
         expected = qp.solve_qp(np.eye(4), -point, -np.eye(4), np.zeros(4), np.ones(4), total)
         assert nearest == approx(expected, abs=1e-6)
