@@ -75,6 +75,12 @@ def certify(
     return Solution(alpha, w, b, slack, squared_norm, primal, float(gap), route)
 
 
+def is_certified(problem: Problem, alpha: np.ndarray, w: np.ndarray | None, b: np.ndarray) -> bool:
+    """Whether the gap is small enough, with a little room for rounding when it is computed again."""
+    found = without_rounding_slack(problem, certify(problem, alpha, w, b, ""), GAP_TOLERANCE)
+    return found.gap <= 0.9 * GAP_TOLERANCE
+
+
 def without_rounding_slack(problem: Problem, found: Solution, enough: float) -> Solution:
     """With a huge C, even a slack of 1e-16 widens the gap. Scaling f up slightly removes it."""
     excess = 2 * found.slack.max()

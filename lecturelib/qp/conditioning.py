@@ -70,10 +70,12 @@ class Conditioned:
         scores = self.problem.space.scores(a) - (self.along_F * (1 - self.kept)) @ self.F.T
         return self._products(scores, self.curvature * self.along_U)
 
-    def update(self) -> None:
-        """Move θ and b to their values under the last x that ``hessian`` was given."""
-        self.d_theta = self.d_theta + self.kept * (self.residual + self.along_F - self.d_theta)
-        self.d_b = self.d_b + self.curvature * self.along_U
+    def update(self, share: float) -> None:
+        """Move θ and b this ``share`` of the way to their values under the last x of ``hessian``."""
+        self.d_theta = self.d_theta + share * self.kept * (
+            self.residual + self.along_F - self.d_theta
+        )
+        self.d_b = self.d_b + share * self.curvature * self.along_U
         self._set_target()
 
     def _set_target(self) -> None:

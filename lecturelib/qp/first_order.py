@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from . import bounds
-from .certificate import GAP_TOLERANCE, certify, without_rounding_slack
+from .certificate import GAP_TOLERANCE, is_certified
 from .conditioning import Conditioned, principal_components
 from .direct import KKTPoint
 from .memory import free_memory
@@ -30,7 +30,7 @@ STEPS_PER_DIGIT = 200  # each digit of the gap may take this many steps, or more
 STEPS_PER_CUBE = 1 / 1.5e6  # cvxopt's time, in steps, over the cube of the free multipliers
 ROUND_STEPS = 60  # the most steps in the first round. Later ones may be longer
 MARGIN, EARLY_MARGIN = 1.3, 2  # the multipliers that a round moves, over those that it must
-CHECK_EVERY, UPDATE_EVERY = 10, 2  # steps
+CHECK_EVERY, UPDATE_EVERY, FULL_UPDATES = 10, 2, 20  # steps
 LENGTHEN, SHORTEN = 1.075, 1.5  # the step length grows slowly, and falls when a step overshoots
 LONGEST = 1e6  # the longest step, as a multiple of the first
 # K is stored in double precision too up to this many points, or if most are support vectors.
@@ -43,7 +43,7 @@ class WarmStart:
     """Each constraint's violation under an approximate model, and what else is known of it."""
 
     violation: np.ndarray
-    free: int | None = None  # how many multipliers are
+    free: int = -1  # the number of free multipliers, or −1 if it is not known
     gap: float = 0.0
 
 
@@ -62,24 +62,25 @@ def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPo
         alpha, violation = x[position], gradient[position]
         beta = problem.C - x if len(x) == groups else x.reshape(groups, -1)[:, -1]
         start = WarmStart(violation, int(np.sum(alpha > 0) - np.sum(beta == 0)), gap)
-        free = min(start.free or 0, problem.dimension)
+        free = min(start.free, problem.dimension)
         if free <= MAX_FREE and gap <= (GOOD_START if steps < STEPS_PER_DIGIT else FAIR_START):
             break
         if gap <= GAP_TOLERANCE or violation.max() <= GAP_TOLERANCE / 10:
             w = None if isinstance(space, KernelSpace) else problem.coefficients(alpha) @ space.X
-            found = certify(problem, alpha, w, b, ROUTE)
-            if without_rounding_slack(problem, found, GAP_TOLERANCE).gap <= 0.9 * GAP_TOLERANCE:
+            if is_certified(problem, alpha, w, b):
                 return KKTPoint(alpha, beta, w, b, None, ROUTE, "optimal", steps)
-        # Slow steps give way to cvxopt once they have cost as much as it will. It takes longer
-        # from a poor start. Early on too many multipliers look free, so the estimate has a limit.
+        # Slow steps give way to cvxopt if they will cost more than it does. It takes longer from
+        # a poor start. Early on too many multipliers look free, so the estimate has a limit.
         cvxopt_steps = min(STEPS_PER_CUBE * free**3, 4 * free)
         digits = -np.log10(np.clip(gap, GAP_TOLERANCE, 1))
-        if gap <= GOOD_START and steps > max(cvxopt_steps, STEPS_PER_DIGIT * digits):
+        if gap <= GOOD_START and steps / digits * (9 - digits) > cvxopt_steps:
             break
         if not steps < max(STEPS_PER_DIGIT, cvxopt_steps) * (1 + digits):
             break
         # A large gap falls as 1 / steps². Reaching 1 is about an eighth of the whole way.
-        if max(1, 8 * np.sqrt(gap)) * steps * step_work > other_work:
+        # With more multipliers free than an optimum needs, the steps seldom get there.
+        expected = steps * max(8 * np.sqrt(gap), 5 if start.free > problem.dimension else 1)
+        if expected * step_work > other_work:
             break
     return start
 
@@ -87,7 +88,7 @@ def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPo
 def _components(problem: Problem) -> int:
     """How many principal components ``conditioning`` starts with. Each needs free multipliers."""
     if isinstance(problem.space, KernelSpace):
-        return 80 if problem.blocks == 1 else 20
+        return 80 if problem.blocks == 1 else int(np.clip(len(problem.space) / 40, 20, 160))
     return min(20, 1 + problem.space.X.shape[1] // 3)
 
 
@@ -96,14 +97,13 @@ def _rounds(problem: Problem, report: Report, components: int) -> Iterator[tuple
     space, groups, width = problem.space, len(problem.C), len(problem.m) // len(problem.C)
     x = np.zeros(groups) if width == 1 else np.outer(problem.C, np.eye(width)[-1]).ravel()
     moving, violation, steps, dual, aim = np.ones(len(x), dtype=bool), problem.m, 0, 0.0, 0.01
-    part, kept, points = _part(problem, moving)
+    (part, kept, points), last = _part(problem, moving), ROUND_STEPS
     coordinates = principal_components(part.space, components)
     F = np.zeros((len(space), coordinates.shape[1]))  # a point may be in no constraint
     F[points] = coordinates
     theta = residual = np.zeros((problem.blocks, F.shape[1]))
     while True:
         model = Conditioned(part, F[points], x[kept], violation[kept], residual, x @ problem.E)
-        last = steps + ROUND_STEPS + steps // 2
         for moved, gradient in _ascend(model, x[kept]):
             steps += CHECK_EVERY
             excess = bounds.excess(part, moved, gradient)
@@ -129,6 +129,7 @@ def _rounds(problem: Problem, report: Report, components: int) -> Iterator[tuple
         # Aim two or three digits lower, but no further than the true gap needs.
         enough = GAP_TOLERANCE / 3 / (np.sqrt(gap * max(gap, true_gap)) + EPS)
         aim = gap * np.clip(enough, 0.01 if gap > 1e-3 else 0.001, 0.2)
+        last = steps + ROUND_STEPS + (steps // 2 if gap > GAP_TOLERANCE else 0)
         free = np.sum((x > 0) & (x < problem.C[problem.group])) // problem.blocks
         more = min(free // FREE_PER_COMPONENT, MAX_COMPONENTS)
         slow = steps > 2 * ROUND_STEPS and gap > FAIR_START and isinstance(space, KernelSpace)
@@ -181,10 +182,11 @@ def _ascend(model: Conditioned, x: np.ndarray) -> Iterator[tuple[np.ndarray, np.
             if not length * curvature_along > 1:
                 break
             length = min(1 / curvature_along, length / SHORTEN)
-        # Restart, with no momentum, if the momentum has carried x against the gradient.
-        since_restart = since_restart + 1 if gradient @ (x - previous) >= 0 else 0
+        # Restart, with no momentum, if the momentum has carried x against the step.
+        since_restart = since_restart + 1 if step @ (x - previous) >= 0 else 0
         target = model.target
         if steps % UPDATE_EVERY == 0:
-            model.update()
+            # With much momentum x responds slowly, and full updates would make it oscillate.
+            model.update(min(1, FULL_UPDATES / (1 + since_restart)))
         if steps % CHECK_EVERY == 0:
             yield x, target - H_x

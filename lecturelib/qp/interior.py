@@ -62,18 +62,17 @@ class InteriorPoint:
 
 
 def solve(
-    qp: ScaledQP, tolerance: float | None = None, normal_matrix: newton.Map | None = None
+    qp: ScaledQP, options: dict | None = None, normal_matrix: newton.Map | None = None
 ) -> InteriorPoint:
     """Run cvxopt's interior-point method, which nears the optimum from inside the feasible set."""
     arguments = _primal(qp, normal_matrix) if qp.Q is None else _dual(qp)
     # The nearer the optimum, the less is left for polishing, whose steps are slow on a large QP.
-    large = len(qp.m) > 400 and qp.Q is None
-    options = OPTIONS | {"reltol": tolerance or (1e-12 if large else OPTIONS["reltol"])}
+    tighter = {"reltol": 1e-12} if len(qp.m) > 400 and qp.Q is None else {}
     # After a numerical failure, the start is returned, and `certificate` judges the final result.
     found = start = arguments["initvals"] | {"status": "numerical failure", "iterations": 0}
     try:
         with np.errstate(all="ignore"):
-            found = solvers.coneqp(**arguments, options=options)
+            found = solvers.coneqp(**arguments, options=OPTIONS | (options or tighter))
     except (ArithmeticError, ValueError) as error:
         if not is_numerical_failure(error):
             raise

@@ -18,7 +18,8 @@ from .progress import Report
 from .spaces import VectorSpace
 from .working_set import SHORT_W
 
-TOLERANCE = 1e-11  # cvxopt's relative gap. The result is rounded, but not polished
+# The result is not polished. With thousands of nearly active constraints, the iterations are short.
+OPTIONS = {"reltol": 1e-11, "maxiters": 400}
 ZERO = 1e-10  # a weight that moves the scores by less than this is a rounding error
 MAX_CONSTRAINTS = 1_000_000  # with more, and few weights, small working sets are quicker
 CHUNK = 1000  # points
@@ -71,7 +72,7 @@ def _solve_on(problem: Problem, working: np.ndarray) -> KKTPoint:
         X, curvature = np.c_[X, np.ones(len(X))], np.c_[curvature, np.eye(k)[-1]]
     B = _Constraints(part, X)
     qp = interior.ScaledQP(None, B, curvature.ravel(), part.m, part.group, part.C / unit)
-    found = interior.solve(qp, TOLERANCE, B.normal_matrix)
+    found = interior.solve(qp, OPTIONS, B.normal_matrix)
 
     x = active_set.at_bounds(qp, found.multipliers, found.slacks)
     theta = np.where(np.abs(found.theta) < ZERO, 0.0, found.theta).reshape(k, -1)

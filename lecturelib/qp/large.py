@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from . import first_order, joint_primal
-from .certificate import GAP_TOLERANCE, certify
+from .certificate import is_certified
 from .direct import KKTPoint
 from .errors import renumbering
 from .first_order import WarmStart
@@ -27,6 +27,7 @@ POINTS_PER_FREE = 12  # with fewer points for each free multiplier, the steps ar
 MIN_LOW_RANK = 1500  # above this many constraints, a low-rank kernel is tried as the warm start
 ROUGH_RANK, FINE_RANK = 160, 500  # the most Nyström features, for a warm start and for a solution
 ROUGH, FINE = (1e-4, 1e-4), (1e-13, 1e-6)  # the error that they aim for, and the most they may have
+JOINT_AIM, MAX_JOINT_WEIGHTS = 1e-9, 4000  # the joint model's error times C, and its longest w
 CROWDED = 2e-3  # the margin is crowded if the median constraint is this near to being active
 MAX_WHOLE = 2_000_000  # the most entries of V for which a crowded problem is solved whole
 WORK_PER_CUBE = 40  # the working sets' arithmetic operations, over the cube of the free multipliers
@@ -36,10 +37,12 @@ STEPS_MEMORY = 0.3  # what gradient steps need, as a share of the 8n² bytes of 
 def solve(problem: Problem, report: Report) -> KKTPoint:
     """Working sets from a cheap warm start or, if many multipliers are free, gradient steps."""
     n, points, most = len(problem.m), len(problem.space), np.inf
-    if n > MIN_LOW_RANK and (rough := _linearised(problem, ROUGH_RANK, *ROUGH)):
+    if problem.blocks > 1:
+        linear = _joint_features(problem)
+        if joint_primal.work(linear) < np.inf:
+            return _joint(problem, linear, report)
+    elif n > MIN_LOW_RANK and (rough := _linearised(problem, ROUGH_RANK, *ROUGH)):
         return _finish(problem, _start_at(rough, _from_sample(rough, report, n, most)), report)
-    if joint_primal.work(problem) < np.inf:
-        return _linear_joint(problem, report)
     if isinstance(problem.space, VectorSpace):
         steps_first = problem.dimension > max(SHORT_W, n / MAX_CONSTRAINTS_PER_WEIGHT)
     elif 8 * STEPS_MEMORY * points**2 < free_memory():
@@ -55,29 +58,40 @@ def solve(problem: Problem, report: Report) -> KKTPoint:
 
 
 def _after_steps(problem: Problem, start: KKTPoint | WarmStart, report: Report) -> KKTPoint:
+    """Finish what the steps have left, or begin again if they have made too little progress."""
     if isinstance(start, KKTPoint):
         return start
     if not start.gap <= first_order.USABLE_START:
         return _from_sample(problem, report, len(problem.m), np.inf)
-    return _finish(
-        problem, replace(start, free=int(min(start.free or 0, problem.dimension))), report
-    )
+    return _finish(problem, start, report)
 
 
-def _linear_joint(problem: Problem, report: Report) -> KKTPoint:
-    """The joint model's own primal, unless the steps or small working sets are quicker."""
-    violation, keep, work = problem.m, len(problem.m), joint_primal.work(problem)
-    if problem.dimension > SHORT_W:
-        start = first_order.solve(problem, report, work)
-        if isinstance(start, KKTPoint) or WORK_PER_CUBE * (start.free or 0) ** 3 < work:
+def _joint(problem: Problem, linear: Problem, report: Report) -> KKTPoint:
+    """The joint model, by way of the ``linear`` one: itself, or the same on Nyström features."""
+    start: KKTPoint | WarmStart = WarmStart(problem.m, free=len(problem.m))
+    work = joint_primal.work(linear)
+    if linear.dimension > SHORT_W:
+        start = first_order.solve(linear, report, work)
+    if isinstance(start, WarmStart):
+        if linear.dimension > SHORT_W and WORK_PER_CUBE * start.free**3 < work:
             return _after_steps(problem, start, report)
-        violation, keep = start.violation, 2 * (len(problem.C) + (start.free or 0))
-    point = joint_primal.solve(problem, violation, keep, report)
-    gap = certify(problem, point.alpha, point.w, point.b, point.route).gap
-    if _free(point) > first_order.MAX_FREE and gap <= GAP_TOLERANCE / 2:
+        keep = 2 * (len(problem.C) + start.free)
+        start = joint_primal.solve(linear, start.violation, keep, report)
+    # With few free multipliers, one small working set makes the point exact.
+    point = start if linear is problem else replace(start, w=None)
+    if _free(point) > first_order.MAX_FREE and is_certified(problem, point.alpha, point.w, point.b):
         return point
-    start = replace(_start_at(problem, point), free=_free(point))
-    return solve_in_rounds(problem, start, report, False, np.inf)  # which polishes it
+    near = replace(_start_at(linear, start), free=_free(point))
+    return solve_in_rounds(problem, near, report, False, np.inf)
+
+
+def _joint_features(problem: Problem) -> Problem:
+    """The joint model on Nyström features, if a few describe its kernel almost exactly."""
+    rank = min(FINE_RANK, len(problem.space) // 5, MAX_JOINT_WEIGHTS // problem.blocks)
+    aim = np.clip(JOINT_AIM / problem.C.max(), *FINE)
+    if len(problem.m) <= MIN_LOW_RANK:
+        return problem
+    return _linearised(problem, rank, aim, FINE[1]) or problem
 
 
 def _free(point: KKTPoint) -> int:
@@ -118,9 +132,14 @@ def _finish(
         if len(problem.m) * problem.dimension <= MAX_WHOLE:
             return solve_whole(problem)
         rank = min(FINE_RANK, 2 * MAX_WHOLE // len(problem.m))
-        if not roughly and rank and (fine := _linearised(problem, rank, *FINE)):
+        if (
+            not roughly
+            and rank
+            and problem.blocks == 1
+            and (fine := _linearised(problem, rank, *FINE))
+        ):
             point = solve_whole(fine)
-            if certify(problem, point.alpha, None, point.b, "primal").gap <= GAP_TOLERANCE / 2:
+            if is_certified(problem, point.alpha, None, point.b):
                 return replace(point, w=None)
             start, most = replace(_start_at(fine, point), free=int(fine.dimension)), np.inf
     return solve_in_rounds(problem, start, report, roughly, most)
@@ -132,7 +151,7 @@ def _start_at(problem: Problem, point: KKTPoint) -> WarmStart:
 
 def _linearised(problem: Problem, rank: int, aim: float, enough: float) -> Problem | None:
     """The problem on Nyström features, if that many describe its kernel well enough."""
-    if isinstance(problem.space, VectorSpace) or problem.blocks > 1 or np.isinf(problem.C).any():
+    if isinstance(problem.space, VectorSpace) or np.isinf(problem.C).any():
         return None
     space = nystroem(problem.space, rank, aim, enough)
     return replace(problem, space=space) if space else None

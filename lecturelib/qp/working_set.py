@@ -43,7 +43,8 @@ def solve_in_rounds(
     """The rounds described above, with about ``most`` free multipliers at the most."""
     n, groups, group = len(problem.m), len(problem.C), problem.group
     violation, batch = start.violation, _batch_size(problem)
-    near = batch if start.free is None else min(start.free + NEARLY_FREE, n - 1)
+    near = int(min(start.free + NEARLY_FREE, problem.dimension + NEARLY_FREE, n - 1))
+    near = batch if start.free < 0 else near
 
     # A group's basic constraint is the one that takes all its C, or n if none does (its ξ is 0).
     worst = largest(violation, group, groups)
