@@ -76,7 +76,7 @@ def certify(
 
 
 def is_certified(problem: Problem, alpha: np.ndarray, w: np.ndarray | None, b: np.ndarray) -> bool:
-    """Whether the gap is small enough, with a little room for rounding when it is computed again."""
+    """Whether the gap is small enough, with room for rounding when it is computed again."""
     found = without_rounding_slack(problem, certify(problem, alpha, w, b, ""), GAP_TOLERANCE)
     return found.gap <= 0.9 * GAP_TOLERANCE
 

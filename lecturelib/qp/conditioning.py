@@ -71,10 +71,9 @@ class Conditioned:
         return self._products(scores, self.curvature * self.along_U)
 
     def update(self, share: float) -> None:
-        """Move θ and b this ``share`` of the way to their values under the last x of ``hessian``."""
-        self.d_theta = self.d_theta + share * self.kept * (
-            self.residual + self.along_F - self.d_theta
-        )
+        """Move θ and b this ``share`` of the way to their values under ``hessian``'s last x."""
+        lag = self.residual + self.along_F - self.d_theta
+        self.d_theta = self.d_theta + share * self.kept * lag
         self.d_b = self.d_b + share * self.curvature * self.along_U
         self._set_target()
 

@@ -72,17 +72,21 @@ def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPo
         # Slow steps give way to cvxopt if they will cost more than it does. It takes longer from
         # a poor start. Early on too many multipliers look free, so the estimate has a limit.
         cvxopt_steps = min(STEPS_PER_CUBE * free**3, 4 * free)
-        digits = -np.log10(np.clip(gap, GAP_TOLERANCE, 1))
-        if gap <= GOOD_START and steps / digits * (9 - digits) > cvxopt_steps:
+        digits, remaining = -np.log10(np.clip(gap, GAP_TOLERANCE, 1)), steps * _still_to_go(gap)
+        if gap <= GOOD_START and remaining > cvxopt_steps:
             break
         if not steps < max(STEPS_PER_DIGIT, cvxopt_steps) * (1 + digits):
             break
-        # A large gap falls as 1 / steps². Reaching 1 is about an eighth of the whole way.
-        # With more multipliers free than an optimum needs, the steps seldom get there.
-        expected = steps * max(8 * np.sqrt(gap), 5 if start.free > problem.dimension else 1)
-        if expected * step_work > other_work:
+        # With more multipliers free than an optimum needs, the last digits come very slowly.
+        if max(remaining, 5 * steps * (start.free > problem.dimension)) * step_work > other_work:
             break
     return start
+
+
+def _still_to_go(gap: float) -> float:
+    """The steps that remain, for each one taken. A large gap falls as 1 / steps²."""
+    digits = -np.log10(max(gap, GAP_TOLERANCE))
+    return 8 * np.sqrt(gap) if gap > 1 else 9 / max(digits, 1) - 1
 
 
 def _components(problem: Problem) -> int:
@@ -145,11 +149,11 @@ def _rounds(problem: Problem, report: Report, components: int) -> Iterator[tuple
 
 
 def _store_if_mostly_support(problem: Problem, a: np.ndarray) -> None:
-    """Then each round would compute all of K again."""
-    space = problem.space
-    if isinstance(space, KernelSpace) and problem.blocks == 1 and np.mean(a != 0) > 0.5:
-        if len(space) <= EXACT_GRAM_OF_SUPPORT and 8 * len(space) ** 2 < free_memory():
-            space.store()
+    """Store K if most points are support vectors, as each round would compute all of it again."""
+    space, n = problem.space, len(problem.space)
+    wanted = problem.blocks == 1 and n <= EXACT_GRAM_OF_SUPPORT and np.mean(a != 0) > 0.5
+    if wanted and isinstance(space, KernelSpace) and 8 * n**2 < free_memory():
+        space.store()
 
 
 def _part(problem: Problem, moving: np.ndarray) -> tuple[Problem, Any, Any]:

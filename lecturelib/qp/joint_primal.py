@@ -102,7 +102,7 @@ class _Constraints(LinearOperator):
         return (self.problem.coefficients(alpha) @ self.X).ravel()
 
     def normal_matrix(self, D: np.ndarray) -> np.ndarray:
-        """As in ``newton``. It has a block for each pair of classes, and each row of those sums to 0.
+        """As in ``newton``: a block for each pair of classes. Each row of blocks sums to 0.
 
         A point x adds −xxᵀ to block (c, e), times the product of its D for c and e over its total.
         """
