@@ -65,17 +65,17 @@ class KernelModel(BaseEstimator):
     def support_vectors_(self) -> Any:
         """The training points with α > 0."""
         check_fitted(self)
-        stored = vars(self)["support_vectors_"]
+        stored = self.__dict__["support_vectors_"]
         return stored[0][stored[1]] if isinstance(stored, tuple) else stored
 
     def _set_support_vectors(self, points: Any, rows: np.ndarray | None = None) -> None:
         """Store these points or, without a copy, these ``rows`` of them (see ``sharing``)."""
-        vars(self)["support_vectors_"] = points if rows is None else (points, rows)
+        self.__dict__["support_vectors_"] = points if rows is None else (points, rows)
 
     def _check_training_points(self, X: Any, encoded: bool = False) -> Any:
         """Forget any earlier fit, and check the kernel and X. An ``encoded`` X may be anything."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
-            del vars(self)[name]
+            del self.__dict__[name]
         self.kernel_ = kernel = check_kernel(self.kernel)
         if kernel == "precomputed" or (kernel.needs_vectors and not encoded):
             return check_points(self, X, fitting=True)

@@ -12,7 +12,7 @@ from scipy import linalg
 from .problem import EPS, Problem
 from .spaces import Space
 
-POWER_ITERATIONS = 3
+POWER_ITERATIONS, MIN_FREE_PER_COMPONENT = 3, 8
 CURVATURE = 3  # that of H along the components, as a multiple of the typical one along the others
 MIN_CURVATURE = 1e-6  # as a fraction of Q's along the components
 
@@ -48,6 +48,10 @@ class Conditioned:
         self.problem, self.F, self.columns = problem, F, problem.rows.T.tocsr()
         self.curvature = CURVATURE * _typical_curvature(problem.space, F, problem.used())
         spread = np.sum((F - F.mean(axis=0) if problem.E.size else F) ** 2, axis=0)
+        # θ settles only slowly along more components than the free multipliers can tell apart.
+        free = np.sum((x > 0) & (x < problem.C[problem.group])) or len(x)
+        if weak := max(len(spread) - free // problem.blocks // MIN_FREE_PER_COMPONENT, 0):
+            self.curvature = max(self.curvature, np.sort(spread)[weak - 1])
         self.kept = self.curvature / np.maximum(spread, self.curvature)  # H's share of Q along F
 
         # Changes are measured from the nearest point with Σ αe = 0. Then they are small, and so

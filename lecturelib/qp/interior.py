@@ -40,11 +40,12 @@ class ScaledQP:
         return np.concatenate([self.group, np.arange(len(self.C))])
 
     def start(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Multipliers that share each C evenly, a ξ that makes θ = 0 feasible, and h − Gx there."""
+        """Multipliers with β = C / 2, a ξ that makes θ = 0 feasible, and h − Gx there."""
         owner, m = self.owner, np.concatenate([self.m, np.zeros(len(self.C))])
         xi = np.zeros(len(self.C))
         np.maximum.at(xi, owner, m + 1)
-        return (self.C / np.bincount(owner))[owner], xi, xi[owner] - m
+        alpha = (self.C / 2 / np.bincount(self.group))[self.group]
+        return np.concatenate([alpha, self.C / 2]), xi, xi[owner] - m
 
 
 @dataclass

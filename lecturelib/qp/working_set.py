@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from . import direct
+from .certificate import is_certified
 from .direct import ExplicitProblem, KKTPoint
 from .errors import renumbering
 from .first_order import WarmStart
@@ -20,6 +21,7 @@ from .progress import Report
 from .spaces import VectorSpace
 
 SHORT_W = 200  # with at most this many weights, the primal is quick to solve
+LARGE_SET = 1500  # constraints
 NEARLY_FREE = 30  # constraints that join the free ones in the first working set
 
 
@@ -70,6 +72,9 @@ def solve_in_rounds(
         violators = np.flatnonzero(~working & (gradient > point.rounding.max()))
         # A sample only supplies a warm start, and need not be solved to the last constraint.
         if len(violators) <= (batch // 10 if roughly else 0):
+            break
+        # In a large working set, violators too slight to matter are not worth another round.
+        if working.sum() > LARGE_SET and is_certified(problem, point.alpha, point.w, point.b):
             break
         # Nearly active constraints steady the next round. The dual's time is cubic, so it gets few.
         near = 100 if point.route == "dual" else min(batch, 100 + len(violators))
