@@ -29,10 +29,16 @@ FITS = {
 }
 
 
-@pytest.mark.parametrize("name", FITS)
-def test_the_steps_agree_with_cvxopt(name, monkeypatch):
-    model, X, *rest = FITS[name]
+@pytest.fixture
+def steps_to_the_end(monkeypatch):
+    """On problems this small, cvxopt is quicker and would take over."""
     monkeypatch.setattr(first_order, "MAX_FREE", 0)
+    monkeypatch.setattr(first_order, "STEPS_PER_CUBE", 1)
+
+
+@pytest.mark.parametrize("name", FITS)
+def test_the_steps_agree_with_cvxopt(name, steps_to_the_end, monkeypatch):
+    model, X, *rest = FITS[name]
     steps = clone(model).fit(X, *rest)
     monkeypatch.setattr(working_set, "is_small", lambda problem: True)
     exact = clone(model).fit(X, *rest)
@@ -81,3 +87,38 @@ def test_the_projection_onto_groups_is_the_nearest_point():
     for point, total, nearest in zip(x, C, found, strict=True):
         expected = qp.solve_qp(np.eye(4), -point, -np.eye(4), np.zeros(4), np.ones(4), total)
         assert nearest == approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_projection_does_not_depend_on_the_last_call(seed):
+    rng = np.random.default_rng(seed)
+    group, C = np.repeat(np.arange(40), rng.integers(1, 9, 40)), rng.uniform(0.01, 5, 40)
+    project = bounds.projection(C, group)
+    for x in rng.normal(size=(6, len(group))) * 10.0 ** rng.integers(-2, 3, (6, 1)):
+        found = project(x)
+        assert found.min() >= 0 and np.bincount(group, found) == approx(C)
+        assert found == approx(bounds.projection(C, group)(x))
+
+
+def test_many_classes_with_a_small_k_for_each(steps_to_the_end, monkeypatch):
+    blocks, per_block = [], first_order.SpacePerBlock
+    monkeypatch.setattr(first_order, "SpacePerBlock", lambda *a: blocks.append(1) or per_block(*a))
+    X, y = POINTS[:100, :4], np.argsort(np.argsort(POINTS[:100, 0])) // 10
+    steps = MulticlassSVM(1e-4, kernel="rbf").fit(X, y)
+    monkeypatch.setattr(working_set, "is_small", lambda problem: True)
+    assert blocks and steps.route_ == "first-order"
+    assert steps.class_scores(X) == approx(clone(steps).fit(X, y).class_scores(X), abs=1e-6)
+
+
+def test_slow_steps_begin_again_with_more_components(monkeypatch):
+    counts, components = [], first_order.principal_components
+
+    def watched(space, count):
+        counts.append(count)
+        return components(space, count)
+
+    monkeypatch.setattr(first_order, "principal_components", watched)
+    monkeypatch.setattr(first_order, "_components", lambda problem: 2)
+    svm = SoftSVM(C=300, kernel="rbf").fit(POINTS[:, :6], TWO)
+    assert counts[0] == 2 and counts[-1] > 10
+    assert svm.duality_gap_ <= 1e-8
