@@ -35,6 +35,7 @@ LENGTHEN, SHORTEN = 1.075, 1.5  # the step length grows slowly, and falls when a
 LONGEST = 1e6  # the longest step, as a multiple of the first
 # K is stored in double precision too up to this many points, or if most are support vectors.
 EXACT_GRAM, EXACT_GRAM_OF_SUPPORT = 5000, 12_000
+MAX_PER_BLOCK = 1.5  # the most memory for a K for each block, as a multiple of that for one K
 FREE_PER_COMPONENT, MAX_COMPONENTS = 15, 400  # for a kernel on which the steps prove slow
 
 
@@ -57,7 +58,7 @@ def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPo
     if isinstance(space, KernelSpace) and len(space) <= EXACT_GRAM:
         space.store()
     step_work = 3 * len(space) * problem.dimension + 1000 * len(problem.m) + 6e6
-    padded, position = bounds.padded(problem)
+    (padded, position), before = bounds.padded(problem), 1.0
     for steps, x, gradient, gap, b in _rounds(padded, report, _components(problem)):
         alpha, violation = x[position], gradient[position]
         beta = problem.C - x if len(x) == groups else x.reshape(groups, -1)[:, -1]
@@ -72,7 +73,8 @@ def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPo
         # Slow steps give way to cvxopt if they will cost more than it does. It takes longer from
         # a poor start. Early on too many multipliers look free, so the estimate has a limit.
         cvxopt_steps = min(STEPS_PER_CUBE * free**3, 4 * free)
-        digits, remaining = -np.log10(np.clip(gap, GAP_TOLERANCE, 1)), steps * _still_to_go(gap)
+        digits = -np.log10(np.clip(gap, GAP_TOLERANCE, 1))
+        remaining, before = _remaining_steps(steps, gap, before), gap
         if gap <= GOOD_START and remaining > cvxopt_steps:
             break
         if not steps < max(STEPS_PER_DIGIT, cvxopt_steps) * (1 + digits):
@@ -83,10 +85,14 @@ def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPo
     return start
 
 
-def _still_to_go(gap: float) -> float:
-    """The steps that remain, for each one taken. A large gap falls as 1 / steps²."""
-    digits = -np.log10(max(gap, GAP_TOLERANCE))
-    return 8 * np.sqrt(gap) if gap > 1 else 9 / max(digits, 1) - 1
+def _remaining_steps(steps: int, gap: float, gap_before: float) -> float:
+    """An estimate, from the gap now and before the last round."""
+    if not gap <= 1:  # it falls as 1 / steps², and reaching 1 is about an eighth of the way
+        return 8 * steps * np.sqrt(gap)
+    if gap_before / 2 < gap <= GOOD_START:  # it has stalled, perhaps for good
+        return 4 * steps
+    digits = -np.log10(np.clip(gap, GAP_TOLERANCE, 0.1))
+    return (9 - digits) * steps / digits
 
 
 def _components(problem: Problem) -> int:
@@ -161,7 +167,7 @@ def _part(problem: Problem, moving: np.ndarray) -> tuple[Problem, Any, Any]:
     part, kept = problem.restricted(moving)
     points, used = np.unique(problem.rows[kept].indices % len(problem.space)), part.used()
     many_blocks = problem.blocks > 1 and isinstance(problem.space, KernelSpace)
-    if many_blocks and np.sum(used.sum(axis=1) ** 2) < 1.5 * len(points) ** 2:
+    if many_blocks and np.sum(used.sum(axis=1) ** 2) < MAX_PER_BLOCK * len(points) ** 2:
         space: Any = SpacePerBlock(problem.space, points, used)
     else:
         space = problem.space.rounded(points)

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from . import first_order, joint_primal
+from . import first_order, large_primal
 from .certificate import is_certified
 from .direct import KKTPoint
 from .errors import renumbering
@@ -18,12 +18,15 @@ from .first_order import WarmStart
 from .memory import free_memory, require_memory
 from .problem import Problem
 from .progress import Report
-from .spaces import KernelSpace, VectorSpace, nystroem
+from .spaces import KernelSpace, VectorSpace, coordinates, nystroem
 from .working_set import SHORT_W, TooManyFree, is_small, solve_in_rounds, solve_whole
 
 MAX_CONSTRAINTS_PER_WEIGHT = 40  # with more than this, a sample is the better warm start
 FEW_POINTS = 3000  # with a kernel, and up to this many for each block of w, the steps come first
 POINTS_PER_FREE = 12  # with fewer points for each free multiplier, the steps are quicker too
+REPEATS = (
+    3  # with more constraints for each distinct point, as in regression, the primal is quicker
+)
 MIN_LOW_RANK = 1500  # above this many constraints, a low-rank kernel is tried as the warm start
 ROUGH_RANK, FINE_RANK = 160, 500  # the most Nyström features, for a warm start and for a solution
 ROUGH, FINE = (1e-4, 1e-4), (1e-13, 1e-6)  # the error that they aim for, and the most they may have
@@ -38,13 +41,18 @@ def solve(problem: Problem, report: Report) -> KKTPoint:
     """Working sets from a cheap warm start or, if many multipliers are free, gradient steps."""
     n, points, most = len(problem.m), len(problem.space), np.inf
     if problem.blocks > 1:
-        linear = _joint_features(problem)
-        if joint_primal.work(linear) < np.inf:
-            return _joint(problem, linear, report)
+        if large_primal.work(linear := _joint_features(problem)) < np.inf:
+            return _steps_or_primal(problem, linear, report)
     elif n > MIN_LOW_RANK and (rough := _linearised(problem, ROUGH_RANK, *ROUGH)):
         return _finish(problem, _start_at(rough, _from_sample(rough, report, n, most)), report)
+
     if isinstance(problem.space, VectorSpace):
-        steps_first = problem.dimension > max(SHORT_W, n / MAX_CONSTRAINTS_PER_WEIGHT)
+        if problem.dimension > max(SHORT_W, n / MAX_CONSTRAINTS_PER_WEIGHT):
+            return _steps_or_primal(problem, problem, report)
+        steps_first = False
+    elif problem.blocks == 1 and REPEATS * points < n and points <= FEW_POINTS:
+        linear = replace(problem, space=coordinates(problem.space))
+        return _steps_or_primal(problem, linear, report)
     elif 8 * STEPS_MEMORY * points**2 < free_memory():
         # Where no hard margin exists, the steps never end, but a sample soon shows it.
         steps_first = points <= FEW_POINTS * problem.blocks and np.isfinite(problem.C).all()
@@ -66,17 +74,17 @@ def _after_steps(problem: Problem, start: KKTPoint | WarmStart, report: Report) 
     return _finish(problem, start, report)
 
 
-def _joint(problem: Problem, linear: Problem, report: Report) -> KKTPoint:
-    """The joint model, by way of the ``linear`` one: itself, or the same on Nyström features."""
-    start: KKTPoint | WarmStart = WarmStart(problem.m, free=len(problem.m))
-    work = joint_primal.work(linear)
+def _steps_or_primal(problem: Problem, linear: Problem, report: Report) -> KKTPoint:
+    """Solve by way of a ``linear`` problem: the problem itself, or the same on features."""
+    start: KKTPoint | WarmStart = WarmStart(problem.m, free=len(problem.m), gap=np.inf)
+    work = large_primal.work(linear)
     if linear.dimension > SHORT_W:
         start = first_order.solve(linear, report, work)
     if isinstance(start, WarmStart):
-        if linear.dimension > SHORT_W and WORK_PER_CUBE * start.free**3 < work:
+        if WORK_PER_CUBE * start.free**3 < work:
             return _after_steps(problem, start, report)
         keep = 2 * (len(problem.C) + start.free)
-        start = joint_primal.solve(linear, start.violation, keep, report)
+        start = large_primal.solve(linear, start.violation, keep, report)
     # With few free multipliers, one small working set makes the point exact.
     point = start if linear is problem else replace(start, w=None)
     if _free(point) > first_order.MAX_FREE and is_certified(problem, point.alpha, point.w, point.b):

@@ -183,6 +183,13 @@ def gram(space: Space, rows: Any) -> np.ndarray:
     return Q
 
 
+def coordinates(space: Space) -> VectorSpace:
+    """Vectors with the same inner products as the points: a Cholesky factor of K."""
+    points = np.arange(len(space))
+    L, order, rank, _ = linalg.lapack.dpstrf(space.inner(points, points), lower=True)
+    return VectorSpace(np.tril(L)[np.argsort(order), : max(rank, 1)])
+
+
 def nystroem(space: Space, most: int, tolerance: float, enough: float) -> VectorSpace | None:
     """Nyström coordinates (chapter 10), if they miss at most the share ``enough`` of K's trace.
 

@@ -103,8 +103,9 @@ def test_the_projection_does_not_depend_on_the_last_call(seed):
 def test_many_classes_with_a_small_k_for_each(steps_to_the_end, monkeypatch):
     blocks, per_block = [], first_order.SpacePerBlock
     monkeypatch.setattr(first_order, "SpacePerBlock", lambda *a: blocks.append(1) or per_block(*a))
-    X, y = POINTS[:100, :4], np.argsort(np.argsort(POINTS[:100, 0])) // 10
-    steps = MulticlassSVM(1e-4, kernel="rbf").fit(X, y)
+    monkeypatch.setattr(first_order, "MAX_PER_BLOCK", 5)
+    X, y = POINTS[:120, :2], np.argsort(np.argsort(POINTS[:120, 0])) // 12
+    steps = MulticlassSVM(1e-4, kernel=kernels.RBF(3)).fit(X, y)
     monkeypatch.setattr(working_set, "is_small", lambda problem: True)
     assert blocks and steps.route_ == "first-order"
     assert steps.class_scores(X) == approx(clone(steps).fit(X, y).class_scores(X), abs=1e-6)

@@ -1,7 +1,7 @@
-"""cvxopt on the primal of a large joint model with the linear kernel (chapter 7).
+"""cvxopt on the primal of a large linear model, working from X without writing out each v_r.
 
-Each v_r holds a point in the block of its own class, and minus that point in the block of a wrong
-one. Written out, the v_r would take k(k − 1) times the memory of X. Here only X is stored.
+In the joint model (chapter 7) a v_r holds a point in the block of its own class, and minus that
+point in the block of a wrong one. Written out, they would take k(k − 1) times the memory of X.
 """
 
 from itertools import combinations, count
@@ -22,15 +22,21 @@ from .working_set import SHORT_W
 OPTIONS = {"reltol": 1e-11, "maxiters": 400}
 ZERO = 1e-10  # a weight that moves the scores by less than this is a rounding error
 MAX_CONSTRAINTS = 1_000_000  # with more, and few weights, small working sets are quicker
+ITERATIONS = 40  # about so many in all
 CHUNK = 1000  # points
 
 
 def work(problem: Problem) -> float:
     """About how many arithmetic operations ``solve`` needs. Infinite if it does not apply."""
-    n, p = len(problem.m), problem.dimension
-    if problem.blocks == 1 or (p <= SHORT_W and n > MAX_CONSTRAINTS):
+    n, points, p = len(problem.m), len(problem.space), problem.dimension
+    if problem.blocks > 1:  # a point has few classes in the working set
+        applies, products = p > SHORT_W or n <= MAX_CONSTRAINTS, len(problem.C) * p**2 / 8
+    else:  # the constraints must be those of `Problem.signed`
+        signed = not problem.E.size or np.array_equal(problem.E.ravel(), problem.rows.data)
+        applies, products = signed and problem.rows.nnz == n == len(problem.C), points * p**2
+    if not applies or np.isinf(problem.C).any():
         return np.inf
-    return 40 * (p**3 / 3 + len(problem.C) * p**2 / 8 + 3000 * n)
+    return ITERATIONS * (p**3 / 3 + products + 3000 * n)
 
 
 def solve(problem: Problem, violation: np.ndarray, keep: int, report: Report) -> KKTPoint:
@@ -67,10 +73,10 @@ def _solve_on(problem: Problem, working: np.ndarray) -> KKTPoint:
     size = np.sqrt(np.mean(X**2, axis=0) + 1 / (unit * len(X)))
     X, curvature = X / size, np.tile(1 / (unit * size**2), (k, 1))
     if problem.E.size:
-        # An offset is the weight of a constant feature. Only differences of offsets matter, so a
-        # penalty on the last one merely makes it 0.
-        X, curvature = np.c_[X, np.ones(len(X))], np.c_[curvature, np.eye(k)[-1]]
-    B = _Constraints(part, X)
+        # An offset is the weight of a constant feature. In the joint model only their differences
+        # matter, so a penalty on the last one merely makes it 0.
+        X, curvature = np.c_[X, np.ones(len(X))], np.c_[curvature, np.eye(k)[-1] * (k > 1)]
+    B = _Constraints(part, X) if k == 1 else _JointConstraints(part, X)
     qp = interior.ScaledQP(None, B, curvature.ravel(), part.m, part.group, part.C / unit)
     found = interior.solve(qp, OPTIONS, B.normal_matrix)
 
@@ -88,12 +94,6 @@ class _Constraints(LinearOperator):
     def __init__(self, problem: Problem, X: np.ndarray) -> None:
         super().__init__(float, (len(problem.m), problem.blocks * X.shape[1]))
         self.problem, self.X = problem, X
-        (classes, points), own = np.divmod(problem.rows.indices, len(X)), problem.rows.data > 0
-        first = np.unique(problem.group, return_index=True)[1]  # a constraint of each group
-        # The class that each inequality stands for: a wrong one, or for ξ ≥ 0 the point's own.
-        self.classes = np.append(classes[~own], classes[own][first])
-        self.groups = np.append(problem.group, np.arange(len(first)))
-        self.X_of_group = X[points[own][first]]
 
     def _matvec(self, theta: np.ndarray) -> np.ndarray:
         return self.problem.rows @ (theta.reshape(self.problem.blocks, -1) @ self.X.T).ravel()
@@ -102,7 +102,25 @@ class _Constraints(LinearOperator):
         return (self.problem.coefficients(alpha) @ self.X).ravel()
 
     def normal_matrix(self, D: np.ndarray) -> np.ndarray:
-        """As in ``newton``: a block for each pair of classes. Each row of blocks sums to 0.
+        """As in ``newton``. The constraints on one point are added up first."""
+        n, rows = self.shape[0], self.problem.rows
+        weights = rows.data**2 * D[:n] / (1 + D[:n] / D[n:][self.problem.group])
+        A = self.X * np.sqrt(np.bincount(rows.indices, weights, len(self.X)))[:, None]
+        return A.T @ A
+
+
+class _JointConstraints(_Constraints):
+    def __init__(self, problem: Problem, X: np.ndarray) -> None:
+        super().__init__(problem, X)
+        (classes, points), own = np.divmod(problem.rows.indices, len(X)), problem.rows.data > 0
+        first = np.unique(problem.group, return_index=True)[1]  # a constraint of each group
+        # The class that each inequality stands for: a wrong one, or for ξ ≥ 0 the point's own.
+        self.classes = np.append(classes[~own], classes[own][first])
+        self.groups = np.append(problem.group, np.arange(len(first)))
+        self.X_of_group = X[points[own][first]]
+
+    def normal_matrix(self, D: np.ndarray) -> np.ndarray:
+        """A block for each pair of classes. Each row of blocks sums to 0.
 
         A point x adds −xxᵀ to block (c, e), times the product of its D for c and e over its total.
         """

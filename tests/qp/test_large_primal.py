@@ -1,4 +1,4 @@
-"""The large joint model, against the same QP written out and solved whole."""
+"""The primal of a large linear model, against the same QP written out and solved whole."""
 
 import tracemalloc
 
@@ -8,8 +8,8 @@ from pytest import approx
 from scipy import sparse
 from sklearn.base import clone
 
-from lecturelib import MulticlassSVM, kernels
-from lecturelib.qp import first_order, joint_primal, large, working_set
+from lecturelib import SVR, MulticlassSVM, OneClassSVM, SoftSVM, kernels
+from lecturelib.qp import first_order, large, large_primal, working_set
 
 
 def classes(n, d, k, noise, seed=0):
@@ -25,10 +25,10 @@ def whole(model, monkeypatch, *data):
 
 @pytest.fixture
 def runs(monkeypatch):
-    """The number of constraints in each of the joint primal's runs of cvxopt."""
-    sizes, solve = [], joint_primal._solve_on
+    """The number of constraints in each of the large primal's runs of cvxopt."""
+    sizes, solve = [], large_primal._solve_on
     monkeypatch.setattr(
-        joint_primal, "_solve_on", lambda p, w: sizes.append(w.sum()) or solve(p, w)
+        large_primal, "_solve_on", lambda p, w: sizes.append(w.sum()) or solve(p, w)
     )
     return sizes
 
@@ -55,8 +55,8 @@ def test_it_agrees_with_the_qp_written_out(seed, polished, runs, monkeypatch):
 
 def test_constraints_that_a_poor_warm_start_leaves_out_are_added(runs, monkeypatch):
     X, y = classes(150, 5, 8, noise=0.5)
-    solve = joint_primal.solve
-    monkeypatch.setattr(joint_primal, "solve", lambda p, v, _, report: solve(p, v, 300, report))
+    solve = large_primal.solve
+    monkeypatch.setattr(large_primal, "solve", lambda p, v, _, report: solve(p, v, 300, report))
     monkeypatch.setattr(first_order, "MAX_FREE", 0)
     monkeypatch.setattr(working_set, "is_small", lambda problem: False)
     found = MulticlassSVM().fit(X, y)
@@ -82,3 +82,26 @@ def test_a_kernel_of_low_rank_is_solved_on_its_features(runs, monkeypatch):
     assert runs and found.feature_weights_ is None and found.duality_gap_ <= 1e-8
     monkeypatch.setattr(large, "MIN_LOW_RANK", np.inf)
     assert found.class_scores(X) == approx(model.fit(X, y).class_scores(X), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [SoftSVM(C=50), SoftSVM(C=50, bias=False), SVR(C=50), OneClassSVM(0.9, "linear")],
+    ids=str,
+)
+def test_one_block_of_weights(model, runs, monkeypatch):
+    X, y = classes(600, 210, 2, noise=100)
+    data = X + 0.1, y, np.arange(600) % 5
+    monkeypatch.setattr(large, "WORK_PER_CUBE", np.inf)
+    found = clone(model).fit(*data)
+    exact = whole(model, monkeypatch, *data)
+    assert runs and found.coef_ == approx(exact.coef_, abs=1e-8)
+    assert found.intercept_ == approx(exact.intercept_, abs=1e-7)
+
+
+def test_regression_on_a_few_distinct_points_is_solved_on_their_coordinates(runs, monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(40, 6))[rng.integers(40, size=300)], rng.normal(size=300)
+    found = SVR(C=40, kernel="rbf").fit(X, y)
+    assert runs == [600]
+    assert found.predict(X) == approx(whole(found, monkeypatch, X, y).predict(X), abs=1e-8)
