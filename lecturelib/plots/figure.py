@@ -31,7 +31,7 @@ def render(figure: Figure) -> tuple[bytes, int]:
     >>> png[1:4]
     b'PNG'
     """
-    full, small = io.BytesIO(), io.BytesIO()
+    full = io.BytesIO()
     figure.savefig(
         full,
         format="png",
@@ -41,10 +41,15 @@ def render(figure: Figure) -> tuple[bytes, int]:
         pil_kwargs={"compress_level": 0},
     )
     image = Image.open(full).convert("RGB")
-    # 256 colours take less than half the bytes. Pillow's other methods turn white into grey.
-    reduced = image.quantize(256, Image.Quantize.MAXCOVERAGE)
-    (image if _merges_areas(image, reduced) else reduced).save(small, format="png")
-    return small.getvalue(), image.width // _SHARPNESS
+    return small_png(image), image.width // _SHARPNESS
+
+
+def small_png(image: Image.Image) -> bytes:
+    """An RGB image as a PNG of 256 colours, which halves its bytes, unless that would alter it."""
+    # Pillow's other methods turn white into grey.
+    reduced, png = image.quantize(256, Image.Quantize.MAXCOVERAGE), io.BytesIO()
+    (image if _merges_areas(image, reduced) else reduced).save(png, format="png")
+    return png.getvalue()
 
 
 def _merges_areas(image: Image.Image, reduced: Image.Image) -> bool:

@@ -64,7 +64,8 @@ def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPo
         beta = problem.C - x if len(x) == groups else x.reshape(groups, -1)[:, -1]
         start = WarmStart(violation, int(np.sum(alpha > 0) - np.sum(beta == 0)), gap)
         free = min(start.free, problem.dimension)
-        if free <= MAX_FREE and gap <= (GOOD_START if steps < STEPS_PER_DIGIT else FAIR_START):
+        # The fewer are free, the less a poor start costs cvxopt, and the sooner one will do.
+        if free <= MAX_FREE and gap <= (GOOD_START if steps < free / 3 else FAIR_START):
             break
         if gap <= GAP_TOLERANCE or violation.max() <= GAP_TOLERANCE / 10:
             w = None if isinstance(space, KernelSpace) else problem.coefficients(alpha) @ space.X

@@ -20,10 +20,10 @@ from .working_set import SHORT_W
 
 # The result is not polished. With thousands of nearly active constraints, the iterations are short.
 OPTIONS = {"reltol": 1e-11, "maxiters": 400}
-ZERO = 1e-10  # a weight that moves the scores by less than this is a rounding error
+NEGLIGIBLE = 1e-10  # as a change in a score
 MAX_CONSTRAINTS = 1_000_000  # with more, and few weights, small working sets are quicker
-ITERATIONS = 40  # about so many in all
-CHUNK = 1000  # points
+ITERATIONS = 40  # about how many cvxopt takes, over all rounds
+CHUNK = 1000  # the points that are multiplied out at a time
 
 
 def work(problem: Problem) -> float:
@@ -56,7 +56,7 @@ def solve(problem: Problem, violation: np.ndarray, keep: int, report: Report) ->
         violation = problem.violation(problem.scores(point.alpha, point.w), point.b)
         slack = np.zeros(len(problem.C))
         np.maximum.at(slack, group[working], violation[working])
-        if not (violators := violation > slack[group] + ZERO).any():
+        if not (violators := violation > slack[group] + NEGLIGIBLE).any():
             break
         working |= violators
     return point
@@ -81,7 +81,9 @@ def _solve_on(problem: Problem, working: np.ndarray) -> KKTPoint:
     found = interior.solve(qp, OPTIONS, B.normal_matrix)
 
     x = active_set.at_bounds(qp, found.multipliers, found.slacks)
-    theta = np.where(np.abs(found.theta) < ZERO, 0.0, found.theta).reshape(k, -1)
+    # A weight is 0 if it hardly moves the scores, and its sum Σ αv has cancelled almost wholly.
+    theta, terms = found.theta.reshape(k, -1), x[: len(kept)].sum() * np.abs(X).mean(axis=0)
+    theta[(np.abs(theta) < NEGLIGIBLE) & (curvature * np.abs(theta) < NEGLIGIBLE * terms)] = 0.0
     alpha, beta = np.zeros(len(problem.m)), unit * x[len(kept) :]
     alpha[kept] = x[: len(kept)] / qp.C[qp.group] * part.C[qp.group]
     w, b = theta[:, :d] / size, theta[:, d:].ravel()

@@ -1,6 +1,5 @@
 """A question's figure: what to draw, and the picture that is made of it when it is needed."""
 
-import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from string import ascii_uppercase
@@ -53,14 +52,14 @@ class Figure:
         from matplotlib.backends.backend_agg import FigureCanvasAgg
         from PIL import Image
 
+        from lecturelib.plots.figure import small_png
+
         figure = self.drawn()
         canvas = FigureCanvasAgg(figure)
         canvas.draw()
-        image, png = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"), io.BytesIO()
-        # A palette keeps the file small. Pillow's other methods turn white into grey.
-        image.quantize(256, Image.Quantize.MAXCOVERAGE).save(png, format="png")
+        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         size = image.width // _SHARPNESS, image.height // _SHARPNESS
-        return Picture(png.getvalue(), *size, self._spots(figure))
+        return Picture(small_png(image), *size, self._spots(figure))
 
     def drawn(self) -> Any:
         """Return the matplotlib figure. Its layout is fixed, which is quick to draw."""

@@ -105,3 +105,9 @@ def test_regression_on_a_few_distinct_points_is_solved_on_their_coordinates(runs
     found = SVR(C=40, kernel="rbf").fit(X, y)
     assert runs == [600]
     assert found.predict(X) == approx(whole(found, monkeypatch, X, y).predict(X), abs=1e-8)
+
+
+def test_tiny_features_keep_their_tiny_weights(runs):
+    X, y = classes(1500, 4, 4, noise=0.1)
+    svm = MulticlassSVM(lam=10).fit(X * 1e-11, y)
+    assert runs and svm.score(X * 1e-11, y) > 0.7
