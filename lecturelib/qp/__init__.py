@@ -3,8 +3,8 @@
 Read ``problem`` (the QP), then follow a small one from ``solver`` through ``direct`` to
 ``interior``, which calls cvxopt. Chapter 9 explains ``active_set`` and ``certificate``, which make
 the result exact and prove it optimal, and ``working_set``. For a large problem, ``large`` chooses
-between that and ``first_order``'s gradient steps. ``textbook`` stands apart: it solves any QP that
-a notebook writes out in full.
+between that, ``first_order``'s gradient steps and ``large_primal``. ``textbook`` stands apart: it
+solves any QP that a notebook writes out in full.
 """
 
 import sys

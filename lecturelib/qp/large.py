@@ -2,7 +2,8 @@
 
 Working sets end the solve if few multipliers are free. They need a warm start, which comes from a
 linear model on Nyström features, from gradient steps, or from the solution for a sample. If many
-multipliers are free, the gradient steps go on to the end.
+multipliers are free, the gradient steps go on to the end. A linear problem on which they would be
+slow goes to ``large_primal``.
 """
 
 from contextlib import suppress
