@@ -57,7 +57,6 @@ def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPo
     report(f"{len(problem.m):,} constraints: preparing gradient steps")
     if isinstance(space, KernelSpace) and len(space) <= EXACT_GRAM:
         space.store()
-    step_work = 3 * len(space) * problem.dimension + 1000 * len(problem.m) + 6e6
     (padded, position), before = bounds.padded(problem), 1.0
     for steps, x, gradient, gap, b in _rounds(padded, report, _components(problem)):
         alpha, violation = x[position], gradient[position]
@@ -65,32 +64,42 @@ def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPo
         start = WarmStart(violation, int(np.sum(alpha > 0) - np.sum(beta == 0)), gap)
         free = min(start.free, problem.dimension)
         # The fewer are free, the less a poor start costs cvxopt, and the sooner one will do.
-        if free <= MAX_FREE and gap <= (GOOD_START if steps < free / 3 else FAIR_START):
+        # In the joint model each brings a second constraint into the working set.
+        patience = free / 3 if problem.blocks == 1 else free
+        if free <= MAX_FREE and gap <= (GOOD_START if steps < patience else FAIR_START):
             break
         if gap <= GAP_TOLERANCE or violation.max() <= GAP_TOLERANCE / 10:
             w = None if isinstance(space, KernelSpace) else problem.coefficients(alpha) @ space.X
             if is_certified(problem, alpha, w, b):
                 return KKTPoint(alpha, beta, w, b, None, ROUTE, "optimal", steps)
-        # Slow steps give way to cvxopt if they will cost more than it does. It takes longer from
-        # a poor start. Early on too many multipliers look free, so the estimate has a limit.
-        cvxopt_steps = min(STEPS_PER_CUBE * free**3, 4 * free)
-        digits = -np.log10(np.clip(gap, GAP_TOLERANCE, 1))
+        # Slow steps give way to working sets if they will cost more than those do.
         remaining, before = _remaining_steps(steps, gap, before), gap
-        if gap <= GOOD_START and remaining > cvxopt_steps:
+        if gap <= GOOD_START and remaining > STEPS_PER_CUBE * free**3:
             break
-        if not steps < max(STEPS_PER_DIGIT, cvxopt_steps) * (1 + digits):
+        # From a poor start those take longer. Early on too many multipliers look free.
+        steps_per_digit = max(STEPS_PER_DIGIT, min(STEPS_PER_CUBE * free**3, 4 * free))
+        if not steps < steps_per_digit * (1 - np.log10(np.clip(gap, GAP_TOLERANCE, 1))):
             break
         # With more multipliers free than an optimum needs, the last digits come very slowly.
-        if max(remaining, 5 * steps * (start.free > problem.dimension)) * step_work > other_work:
+        remaining = max(remaining, 5 * steps * (start.free > problem.dimension))
+        if remaining * _step_work(problem, start.free) > other_work and (
+            steps > ROUND_STEPS or gap > 1
+        ):
             break
     return start
+
+
+def _step_work(problem: Problem, free: int) -> float:
+    """The time of a step, counted in the arithmetic operations of a large matrix product."""
+    moving = min(len(problem.m), 2 * (len(problem.C) + free))
+    return 3 * len(problem.space) * problem.dimension + 1000 * moving + 6e6
 
 
 def _remaining_steps(steps: int, gap: float, gap_before: float) -> float:
     """An estimate, from the gap now and before the last round."""
     if not gap <= 1:  # it falls as 1 / steps², and reaching 1 is about an eighth of the way
         return 8 * steps * np.sqrt(gap)
-    if gap_before / 2 < gap <= GOOD_START:  # it has stalled, perhaps for good
+    if max(gap_before / 2, GAP_TOLERANCE) < gap <= GOOD_START:  # it has stalled, perhaps for good
         return 4 * steps
     digits = -np.log10(np.clip(gap, GAP_TOLERANCE, 0.1))
     return (9 - digits) * steps / digits

@@ -120,6 +120,7 @@ class _JointConstraints(_Constraints):
         self.classes = np.append(classes[~own], classes[own][first])
         self.groups = np.append(problem.group, np.arange(len(first)))
         self.X_of_group = X[points[own][first]]
+        self.M = np.empty((problem.blocks, X.shape[1]) * 2)  # each iteration overwrites the last
 
     def normal_matrix(self, D: np.ndarray) -> np.ndarray:
         """A block for each pair of classes. Each row of blocks sums to 0.
@@ -127,7 +128,8 @@ class _JointConstraints(_Constraints):
         A point x adds −xxᵀ to block (c, e), times the product of its D for c and e over its total.
         """
         X, k = self.X_of_group, self.problem.blocks
-        share, M = np.zeros((k, len(X))), np.zeros((k, X.shape[1], k, X.shape[1]))
+        share, M = np.zeros((k, len(X))), self.M
+        M[:] = 0
         share[self.classes, self.groups] = D
         share /= np.sqrt(share.sum(axis=0))
         if self.shape[1] <= SHORT_W:  # all pairs at once
