@@ -19,7 +19,7 @@ from lecturelib.qp.certificate import GAP_TOLERANCE
 from .family import TASKS, Draw, draw
 from .timing import peak_memory, verdict
 
-FIRST_SEED, PROBLEMS = 5000, 204
+FIRST_SEED, PROBLEMS = 6000, 204
 PEER_LIMIT, OUR_LIMIT = 10, 101  # CPU seconds, after which a fit is stopped
 KINDS = *TASKS, "linear", "rbf"
 

@@ -62,31 +62,43 @@ def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPo
         alpha, violation = x[position], gradient[position]
         beta = problem.C - x if len(x) == groups else x.reshape(groups, -1)[:, -1]
         start = WarmStart(violation, int(np.sum(alpha > 0) - np.sum(beta == 0)), gap)
-        free = min(start.free, problem.dimension)
-        # The fewer are free, the less a poor start costs cvxopt, and the sooner one will do.
-        # In the joint model each brings a second constraint into the working set.
-        patience = free / 3 if problem.blocks == 1 else free
-        if free <= MAX_FREE and gap <= (GOOD_START if steps < patience else FAIR_START):
+        if _is_good_start(problem, steps, start):
             break
         if gap <= GAP_TOLERANCE or violation.max() <= GAP_TOLERANCE / 10:
             w = None if isinstance(space, KernelSpace) else problem.coefficients(alpha) @ space.X
             if is_certified(problem, alpha, w, b):
                 return KKTPoint(alpha, beta, w, b, None, ROUTE, "optimal", steps)
-        # Slow steps give way to working sets if they will cost more than those do.
         remaining, before = _remaining_steps(steps, gap, before), gap
-        if gap <= GOOD_START and remaining > STEPS_PER_CUBE * free**3:
-            break
-        # From a poor start those take longer. Early on too many multipliers look free.
-        steps_per_digit = max(STEPS_PER_DIGIT, min(STEPS_PER_CUBE * free**3, 4 * free))
-        if not steps < steps_per_digit * (1 - np.log10(np.clip(gap, GAP_TOLERANCE, 1))):
-            break
-        # With more multipliers free than an optimum needs, the last digits come very slowly.
-        remaining = max(remaining, 5 * steps * (start.free > problem.dimension))
-        if remaining * _step_work(problem, start.free) > other_work and (
-            steps > ROUND_STEPS or gap > 1
-        ):
+        if _is_too_slow(problem, steps, remaining, start, other_work):
             break
     return start
+
+
+def _is_good_start(problem: Problem, steps: int, start: WarmStart) -> bool:
+    """Whether cvxopt can now finish with one or two small working sets."""
+    free = min(start.free, problem.dimension)
+    # The fewer are free, the less a poor start costs cvxopt, and the sooner one will do.
+    # In the joint model each brings a second constraint into the working set.
+    patience = free / 3 if problem.blocks == 1 else free
+    return free <= MAX_FREE and start.gap <= (GOOD_START if steps < patience else FAIR_START)
+
+
+def _is_too_slow(
+    problem: Problem, steps: int, remaining: float, start: WarmStart, other_work: float
+) -> bool:
+    """Whether the ``remaining`` steps will cost more than working sets, or than ``other_work``."""
+    free, gap = min(start.free, problem.dimension), start.gap
+    if gap <= GOOD_START and remaining > STEPS_PER_CUBE * free**3:
+        return True
+    # From a poor start working sets take longer. Early on too many multipliers look free.
+    steps_per_digit = max(STEPS_PER_DIGIT, min(STEPS_PER_CUBE * free**3, 4 * free))
+    if not steps < steps_per_digit * (1 - np.log10(np.clip(gap, GAP_TOLERANCE, 1))):
+        return True
+    if steps <= ROUND_STEPS and gap <= 1:  # too early to tell
+        return False
+    if start.free > problem.dimension:  # more than an optimum needs: the last digits come slowly
+        remaining = max(remaining, 5 * steps)
+    return remaining * _step_work(problem, start.free) > other_work
 
 
 def _step_work(problem: Problem, free: int) -> float:
