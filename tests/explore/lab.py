@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
@@ -75,7 +75,11 @@ def jupyter(browser):
             yield Lab(browser, home / "work", _address(server, home), token)
         finally:
             server.terminate()
-            server.wait(PATIENCE)
+            # The server stops its kernels, but may then wait for ever for a thread of its own.
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(10)
+            server.kill()
+            server.wait()
 
 
 def _address(server, home):
