@@ -75,7 +75,8 @@ class OneClassSVM(OutlierMixin, KernelModel):
         self.alpha_, self.slack_ = solution.alpha[:n], solution.slack[:n]
         objective = float(solution.squared_norm / 2 + weights @ self.slack_ - nu_n * rho)
         self._store(X, solution, a=self.alpha_)
-        if solution.route == qp.first_order.ROUTE:  # it leaves points a little off the boundary
+        # The other routes may end without polishing, and leave points just off the boundary.
+        if solution.route != "dual":
             scores = problem.scores(solution.alpha, solution.w)[0, :n]
             rho = float(scores[self.alpha_ < weights].min(initial=rho))
         # Points on the boundary are inside. Without this tolerance, rounding would decide for each.

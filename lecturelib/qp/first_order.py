@@ -12,6 +12,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from . import bounds
 from .certificate import GAP_TOLERANCE, is_certified
@@ -20,7 +21,7 @@ from .direct import KKTPoint
 from .memory import free_memory
 from .problem import EPS, Problem
 from .progress import Report
-from .spaces import KernelSpace, SpacePerBlock
+from .spaces import KernelSpace, SpacePerBlock, VectorSpace
 
 ROUTE = "first-order"
 MAX_FREE = 700  # cvxopt finishes the solve if at most this many multipliers are free
@@ -51,7 +52,7 @@ class WarmStart:
 def solve(problem: Problem, report: Report, other_work: float = np.inf) -> KKTPoint | WarmStart:
     """A certified point or, if cvxopt will be quicker from here, a warm start for it.
 
-    The steps also stop if they would take more arithmetic operations than ``other_work``.
+    On vectors, the steps also stop if they need more arithmetic operations than ``other_work``.
     """
     space, groups = problem.space, len(problem.C)
     report(f"{len(problem.m):,} constraints: preparing gradient steps")
@@ -94,17 +95,18 @@ def _is_too_slow(
     steps_per_digit = max(STEPS_PER_DIGIT, min(STEPS_PER_CUBE * free**3, 4 * free))
     if not steps < steps_per_digit * (1 - np.log10(np.clip(gap, GAP_TOLERANCE, 1))):
         return True
-    if steps <= ROUND_STEPS and gap <= 1:  # too early to tell
+    too_early_to_tell = steps <= ROUND_STEPS and gap <= 1
+    if too_early_to_tell or isinstance(problem.space, KernelSpace):
         return False
     if start.free > problem.dimension:  # more than an optimum needs: the last digits come slowly
         remaining = max(remaining, 5 * steps)
-    return remaining * _step_work(problem, start.free) > other_work
+    return remaining * _step_work(problem, problem.space, start.free) > other_work
 
 
-def _step_work(problem: Problem, free: int) -> float:
+def _step_work(problem: Problem, space: VectorSpace, free: int) -> float:
     """The time of a step, counted in the arithmetic operations of a large matrix product."""
-    moving = min(len(problem.m), 2 * (len(problem.C) + free))
-    return 3 * len(problem.space) * problem.dimension + 1000 * moving + 6e6
+    X, moving = space.X, min(len(problem.m), 2 * (len(problem.C) + free))
+    return (30 if sparse.issparse(X) else 3) * X.size * problem.blocks + 1000 * moving + 6e6
 
 
 def _remaining_steps(steps: int, gap: float, gap_before: float) -> float:

@@ -25,9 +25,7 @@ from .working_set import SHORT_W, TooManyFree, is_small, solve_in_rounds, solve_
 MAX_CONSTRAINTS_PER_WEIGHT = 40  # with more than this, a sample is the better warm start
 FEW_POINTS = 3000  # with a kernel, and up to this many for each block of w, the steps come first
 POINTS_PER_FREE = 12  # with fewer points for each free multiplier, the steps are quicker too
-REPEATS = (
-    3  # with more constraints for each distinct point, as in regression, the primal is quicker
-)
+REPEATS = 3  # with more constraints for each distinct point, the large primal is quicker
 MIN_LOW_RANK = 1500  # above this many constraints, a low-rank kernel is tried as the warm start
 ROUGH_RANK, FINE_RANK = 160, 500  # the most Nyström features, for a warm start and for a solution
 ROUGH, FINE = (1e-4, 1e-4), (1e-13, 1e-6)  # the error that they aim for, and the most they may have
@@ -96,10 +94,10 @@ def _steps_or_primal(problem: Problem, linear: Problem, report: Report) -> KKTPo
 
 def _joint_features(problem: Problem) -> Problem:
     """The joint model on Nyström features, if a few describe its kernel almost exactly."""
-    rank = min(FINE_RANK, len(problem.space) // 5, MAX_JOINT_WEIGHTS // problem.blocks)
-    aim = np.clip(JOINT_AIM / problem.C.max(), *FINE)
     if len(problem.m) <= MIN_LOW_RANK:
         return problem
+    rank = min(FINE_RANK, len(problem.space) // 5, MAX_JOINT_WEIGHTS // problem.blocks)
+    aim = np.clip(JOINT_AIM / problem.C.max(), *FINE)
     return _linearised(problem, rank, aim, FINE[1]) or problem
 
 
@@ -141,12 +139,8 @@ def _finish(
         if len(problem.m) * problem.dimension <= MAX_WHOLE:
             return solve_whole(problem)
         rank = min(FINE_RANK, 2 * MAX_WHOLE // len(problem.m))
-        if (
-            not roughly
-            and rank
-            and problem.blocks == 1
-            and (fine := _linearised(problem, rank, *FINE))
-        ):
+        worth_trying = rank and not roughly and problem.blocks == 1
+        if worth_trying and (fine := _linearised(problem, rank, *FINE)):
             point = solve_whole(fine)
             if is_certified(problem, point.alpha, None, point.b):
                 return replace(point, w=None)

@@ -12,7 +12,7 @@ from scipy.sparse.linalg import LinearOperator
 from ..validation import dense
 from . import active_set, interior
 from .direct import KKTPoint
-from .memory import require_memory
+from .memory import free_memory
 from .problem import Problem, largest
 from .progress import Report
 from .spaces import VectorSpace
@@ -27,14 +27,15 @@ CHUNK = 1000  # the points that are multiplied out at a time
 
 
 def work(problem: Problem) -> float:
-    """About how many arithmetic operations ``solve`` needs. Infinite if it does not apply."""
+    """About how many arithmetic operations ``solve`` needs. Infinite if it cannot be used."""
     n, points, p = len(problem.m), len(problem.space), problem.dimension
     if problem.blocks > 1:  # a point has few classes in the working set
         applies, products = p > SHORT_W or n <= MAX_CONSTRAINTS, len(problem.C) * p**2 / 8
     else:  # the constraints must be those of `Problem.signed`
         signed = not problem.E.size or np.array_equal(problem.E.ravel(), problem.rows.data)
         applies, products = signed and problem.rows.nnz == n == len(problem.C), points * p**2
-    if not applies or np.isinf(problem.C).any():
+    fits = 3 * 8 * (p**2 + points * p / problem.blocks) < free_memory()
+    if not (applies and fits) or np.isinf(problem.C).any():
         return np.inf
     return ITERATIONS * (p**3 / 3 + products + 3000 * n)
 
@@ -64,12 +65,9 @@ def solve(problem: Problem, violation: np.ndarray, keep: int, report: Report) ->
 
 def _solve_on(problem: Problem, working: np.ndarray) -> KKTPoint:
     """One run of cvxopt, in the units of ``direct._primal_form``."""
-    assert isinstance(problem.space, VectorSpace)
-    (n, d), k, unit = problem.space.X.shape, problem.blocks, problem.C.max()
-    require_memory(3 * ((k * d) ** 2 + n * d), f"the equations for {k * d:,} weights")
     part, kept = problem.restricted(working)
     assert isinstance(part.space, VectorSpace)
-    X = dense(part.space.X)
+    X, d, k, unit = dense(part.space.X), part.space.X.shape[1], problem.blocks, problem.C.max()
     size = np.sqrt(np.mean(X**2, axis=0) + 1 / (unit * len(X)))
     X, curvature = X / size, np.tile(1 / (unit * size**2), (k, 1))
     if problem.E.size:

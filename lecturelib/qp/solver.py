@@ -45,9 +45,8 @@ def solve(problem: Problem, verbose: bool = False) -> Solution:
     b = _middle_bias(centred, point, w) - (w @ mean if mean.any() else 0)
     # The gap and the error in a slack that are to be expected, with polishing and without.
     gap, error = (GAP_TOLERANCE, 1e-5) if point.rounding is None else (1e-12, 1e-9)
-    solution = without_rounding_slack(
-        problem, certify(problem, point.alpha, w, b, point.route), gap
-    )
+    solution = certify(problem, point.alpha, w, b, point.route)
+    solution = without_rounding_slack(problem, solution, gap)
     # Where β > 0 the inequality ξ ≥ 0 is active (see `Problem`), so a tiny ξ is only an error.
     solution.slack[(point.beta > 0) & (solution.slack < error)] = 0.0
     return replace(solution, status=point.status, iterations=point.iterations)

@@ -111,3 +111,11 @@ def test_tiny_features_keep_their_tiny_weights(runs):
     X, y = classes(1500, 4, 4, noise=0.1)
     svm = MulticlassSVM(lam=10).fit(X * 1e-11, y)
     assert runs and svm.score(X * 1e-11, y) > 0.7
+
+
+def test_without_the_memory_for_it_working_sets_solve_the_problem(runs, monkeypatch):
+    X, y = classes(1500, 4, 4, noise=0.5)
+    expected = MulticlassSVM().fit(X, y).coef_
+    monkeypatch.setattr(large_primal, "free_memory", lambda: 1000)
+    assert MulticlassSVM().fit(X, y).coef_ == approx(expected, abs=1e-9)
+    assert len(runs) == 1
