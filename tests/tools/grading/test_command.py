@@ -212,7 +212,9 @@ def test_ctrl_c_ends_the_kernels_and_the_next_run_picks_up(
     arguments = ["grade", str(tmp_path / "in"), "--out", str(tmp_path / "out"), "--jobs", "1"]
     # Saving a file of the library while this test runs must not empty the cache.
     monkeypatch.setattr(batch.material, "source_digest", lambda *packages: "")
+    # The first line undoes what a shell does to a background job: it ignores Ctrl-C.
     main = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
         "from lecturetools import cli; from lecturetools.grading.run import batch; "
         "batch.material.source_digest = lambda *packages: str(); raise SystemExit(cli.main())"
     )
