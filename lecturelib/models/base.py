@@ -129,10 +129,8 @@ class KernelModel(BaseEstimator):
         if self.kernel_ == "precomputed":
             return X[:, self.support_] @ self.dual_coef_
         products = np.zeros((count(X), *self.dual_coef_.shape[1:]))
-        step, points = (
-            max(256, BLOCK // max(len(self.support_), MAX_FEATURES)),
-            self.support_vectors_,
-        )
+        points = self.support_vectors_
+        step = max(256, BLOCK // max(len(self.support_), MAX_FEATURES))
         for i in range(0, count(X) if len(self.support_) else 0, step):
             products[i : i + step] = self._against(X[i : i + step], points, self.dual_coef_)
         return products

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from .newton import Map
-from .problem import Problem, largest
+from .problem import Problem, largest, least_slack
 
 
 def padded(problem: Problem) -> tuple[Problem, np.ndarray]:
@@ -51,8 +51,7 @@ def projection(C: np.ndarray, group: np.ndarray) -> Map:
 
 def excess(problem: Problem, x: np.ndarray, violation: np.ndarray) -> float:
     """Σ Cξ − Σ α · violation: the primal value less the dual, if w = Σ αv and Σ αe = 0."""
-    slack = np.zeros(len(problem.C))
-    np.maximum.at(slack, problem.group, violation)
+    slack = least_slack(violation, problem.group, len(problem.C))
     return abs(np.where(np.isinf(problem.C), x.max(), problem.C) @ slack - x @ violation)
 
 

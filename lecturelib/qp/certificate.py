@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .problem import EPS, Problem, origin
+from .problem import EPS, Problem, least_slack, origin
 from .spaces import VectorSpace
 
 GAP_TOLERANCE = 1e-8  # the largest relative gap that certifies a solution
@@ -49,8 +49,7 @@ def certify(
     The optimum lies between the two, however α, w and b were found.
     """
     a, scores = problem.coefficients(alpha), problem.scores(alpha, w)
-    slack = np.zeros(len(problem.C))
-    np.maximum.at(slack, problem.group, problem.violation(scores, b))
+    slack = least_slack(problem.violation(scores, b), problem.group, len(problem.C))
     offset = b
     if isinstance(problem.space, VectorSpace):
         used = np.flatnonzero(a.any(axis=0))

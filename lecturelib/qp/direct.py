@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 from . import active_set, interior, separation
 from .interior import InteriorPoint, ScaledQP
 from .memory import require_memory
-from .problem import EPS, Problem
+from .problem import EPS, Problem, least_slack
 from .spaces import VectorSpace, gram
 
 _thread_pools = cache(ThreadpoolController)
@@ -156,8 +156,8 @@ def _polished(
 
 def _rough_gap(problem: ExplicitProblem, point: KKTPoint) -> float:
     """The duality gap, if w = Σ αv and Σ αe = 0."""
-    violation, slack = problem.m - problem.V @ point.w - problem.E @ point.b, 0 * problem.C
-    np.maximum.at(slack, problem.group, violation)
+    violation = problem.m - problem.V @ point.w - problem.E @ point.b
+    slack = least_slack(violation, problem.group, len(problem.C))
     return abs(problem.C @ slack - point.alpha @ violation) / (abs(problem.m @ point.alpha) or 1.0)
 
 

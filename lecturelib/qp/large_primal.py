@@ -13,7 +13,7 @@ from ..validation import dense
 from . import active_set, interior
 from .direct import KKTPoint
 from .memory import free_memory
-from .problem import Problem, largest
+from .problem import Problem, largest, least_slack
 from .progress import Report
 from .spaces import VectorSpace
 from .working_set import SHORT_W
@@ -55,8 +55,7 @@ def solve(problem: Problem, violation: np.ndarray, keep: int, report: Report) ->
 
         point = _solve_on(problem, working)
         violation = problem.violation(problem.scores(point.alpha, point.w), point.b)
-        slack = np.zeros(len(problem.C))
-        np.maximum.at(slack, group[working], violation[working])
+        slack = least_slack(violation[working], group[working], len(problem.C))
         if not (violators := violation > slack[group] + NEGLIGIBLE).any():
             break
         working |= violators

@@ -129,6 +129,13 @@ def origin(problem: Problem) -> np.ndarray:
     return np.zeros(())
 
 
+def least_slack(violation: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
+    """The ξ that each group needs: its largest violation, or 0 if it has none."""
+    slack = np.zeros(count)
+    np.maximum.at(slack, group, violation)
+    return slack
+
+
 def largest(values: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
     """The position of the largest value in each group."""
     best = np.full(count, -np.inf)
